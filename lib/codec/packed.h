@@ -121,6 +121,11 @@ typedef struct {
     weir_set types, fields;
 } weir_contents;
 
+/* A header's `contents`: all the types and fields of the events to come, and perhaps more. Reading
+ * returns whether the record has that key. */
+void weir_contents_put(weir_value *header, weir_contents contents);
+WEIR_CHECKED bool weir_contents_read(const weir_value *record, weir_contents *contents);
+
 /* Adds a block to a stream's census, without unpacking it. `held` gets its types, and the fields
  * of the stream so far. */
 WEIR_CHECKED bool weir_block_survey(const weir_packing *layout, weir_cursor body,

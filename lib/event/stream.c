@@ -141,7 +141,7 @@ void weir_stream_settle(weir_stream *stream, bool unfinished) {
     }
     weir_buffer_free(&note);
     header->span = span;
-    stream->census.fields_settled = true;
+    stream->census.fields_settled = stream->census.whole = true;
     header->num_cores = weir_max(weir_stream_cores(stream), stream->census.events > 0);
 }
 

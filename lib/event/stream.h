@@ -37,6 +37,7 @@ typedef struct {
     uint64_t active_cores;
     weir_set fields;     /* that any event had, of those that were read, or the header lists */
     bool fields_settled; /* no others will come, and no other names of extras */
+    bool whole;          /* nor any more events */
 } weir_census;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/options.h"
 #include "base/program.h"
+#include "codec/packed.h"
 #include "export/columns.h"
 #include "io/input.h"
 
@@ -92,6 +93,10 @@ static void begin(weir_stream *stream) {
     weir_value *record = sealed_header(stream, &writer.written_header);
     if (stream->census.fields_settled && encoding != WEIR_PACKED_1) {
         put_fields(record, stream);
+    }
+    if (stream->census.whole && encoding == WEIR_PACKED_2) {
+        weir_contents_put(record,
+                          (weir_contents){weir_stream_types(stream), stream->census.fields});
     }
     if (json_length(record) > WEIR_MAX_LINE - strlen("# \n")) {
         weir_die("the header is over the limit of 1 MiB");

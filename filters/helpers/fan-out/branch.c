@@ -47,7 +47,7 @@ branch_list plan_branches(bool live) {
         one->final.descriptor = one->descriptor;
         weir_buffer_free(&error);
         one->in = one->out = -1;
-        /* In a live run each starts at once, to say that it has no data yet. */
+        /* In a live run each is awake at once, to say that it has no data yet. */
         if (!live && branch_has(one, "packed-2")) {
             one->awaited = (weir_contents){set_among_traits(one, " types="),
                                            set_among_traits(one, " fields=")};
@@ -109,7 +109,7 @@ static int translate(branch *one, int packed, bool live) {
 }
 
 void start_branch(const branch_list *branches, branch *one) {
-    const weir_pipe events = weir_open_pipe(PIPE_CAPACITY);
+    const weir_pipe events = weir_open_pipe(0);
     const int in = branch_has(one, "packed-2") ? events.reading
                                                : translate(one, events.reading, branches->live);
     const weir_pipe reports = weir_open_pipe(0);
@@ -122,7 +122,11 @@ void start_branch(const branch_list *branches, branch *one) {
     fcntl(events.writing, F_SETFL, O_NONBLOCK);
     one->in = events.writing;
     one->out = reports.reading;
-    one->started = true;
+}
+
+void wake_branch(branch *one) {
+    fcntl(one->in, F_SETPIPE_SZ, PIPE_CAPACITY);
+    one->awake = true;
 }
 
 static void take_line(const branch_list *branches, branch *one, const char *line, size_t length) {
@@ -162,8 +166,7 @@ static void take_output(const branch_list *branches, branch *one) {
 
 static bool is_hopeless(const branch_list *branches) {
     for (const branch *one = branches->items; one < branches->items + branches->count; one++) {
-        if (!one->started || one->out >= 0 ||
-            (one->final.head != NULL && !record_has_status(&one->final, "error"))) {
+        if (one->out >= 0 || (one->final.head != NULL && !record_has_status(&one->final, "error"))) {
             return false;
         }
     }

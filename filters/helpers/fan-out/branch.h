@@ -11,8 +11,8 @@ typedef struct {
     const char *traits; /* as the registry writes them */
     const char *program;
     weir_value *descriptor;
-    weir_contents awaited; /* any of these starts it; with none, it starts at once */
-    bool started;
+    weir_contents awaited; /* any of these wakes it; with none, it is awake from the start */
+    bool awake;            /* it is being sent the stream */
     pid_t sorter, translator, process;
     int in, out; /* -1 unless open */
     size_t sent; /* of the bytes that are being passed to all */
@@ -33,7 +33,10 @@ branch_list plan_branches(bool live);
 void free_branches(branch_list *branches);
 
 bool branch_has(const branch *one, const char *trait);
+
+/* It starts asleep. */
 void start_branch(const branch_list *branches, branch *one);
+void wake_branch(branch *one);
 
 /* Takes in reports until the descriptor is ready for `events`, as poll() names them. False if no
  * analyzer is left to report, and none has succeeded. */

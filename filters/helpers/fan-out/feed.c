@@ -1,6 +1,8 @@
-/* An analyzer sleeps until a block holds a type or a field that it waits for, and then gets the
- * stream from its start, out of the spool. One that sleeps to the end gets the records, and a
- * census in place of the blocks. So its report is the one that it would have given anyway. */
+/* Every analyzer starts at once, while the converter is still reading. It then sleeps, unfed, until
+ * the stream proves to hold a type or a field that it waits for. The header tells, if the converter
+ * has seen it all. Otherwise a block does, and the analyzer gets the stream from its start, out of
+ * the spool. One that sleeps to the end gets the records, and a census in place of the blocks. So
+ * its report is the one that it would have given anyway. */
 #include "feed.h"
 
 #include "base/json.h"
@@ -25,7 +27,7 @@ typedef struct {
     weir_buffer records; /* the frames so far but for blocks and strings, while any branch sleeps */
     weir_shared_texts texts;
     size_t sleepers;
-    bool has_blocks;
+    bool has_blocks, promised;
     weir_pipe shared; /* what is written here once, tee(2) links into each branch's pipe */
     int nowhere;
     uint64_t spooled, sent; /* bytes */
@@ -54,7 +56,7 @@ static void send_to_all(tee_state *state, const char *bytes, size_t length) {
     branch *const end = first + state->branches->count;
     const ssize_t shared = length > 0 ? write(state->shared.writing, bytes, length) : 0;
     for (branch *one = first; one < end; one++) {
-        if (one->in >= 0) {
+        if (one->awake && one->in >= 0) {
             const ssize_t linked =
                 shared > 0 ? tee(state->shared.reading, one->in, (size_t)shared, SPLICE_F_NONBLOCK)
                            : 0;
@@ -67,13 +69,13 @@ static void send_to_all(tee_state *state, const char *bytes, size_t length) {
         state->shared.writing = -1;
     }
     for (branch *one = first; one < end; one++) {
-        send_bytes(state, &one->in, bytes + one->sent, length - one->sent);
+        send_bytes(state, &one->in, bytes + one->sent, one->awake ? length - one->sent : 0);
         one->sent = 0;
     }
 }
 
 static bool is_woken_by(const branch *one, weir_contents held) {
-    return !one->started &&
+    return !one->awake &&
            ((one->awaited.types & held.types) | (one->awaited.fields & held.fields)) != 0;
 }
 
@@ -88,6 +90,9 @@ static bool wakes_any(const tee_state *state, weir_contents held) {
 
 static void replay(tee_state *state, branch *one) {
     static char piece[SHARED_CAPACITY];
+    if (state->promised) {
+        weir_die("the converter's events hold more than its header lists");
+    }
     for (uint64_t at = 0; at < state->sent;) {
         const ssize_t length =
             pread(state->fed->spool, piece, weir_min(sizeof piece, state->sent - at), (off_t)at);
@@ -103,7 +108,7 @@ static void wake_for(tee_state *state, weir_contents held) {
     for (size_t i = 0; i < state->branches->count; i++) {
         branch *one = &state->branches->items[i];
         if (is_woken_by(one, held)) {
-            start_branch(state->branches, one);
+            wake_branch(one);
             state->sleepers--;
             replay(state, one);
         }
@@ -116,8 +121,8 @@ static void wake_the_rest(tee_state *state) {
     }
     for (size_t i = 0; state->sleepers > 0; i++) {
         branch *one = &state->branches->items[i];
-        if (!one->started) {
-            start_branch(state->branches, one);
+        if (!one->awake) {
+            wake_branch(one);
             state->sleepers--;
             send_bytes(state, &one->in, state->records.data, state->records.length);
         }
@@ -128,12 +133,22 @@ static void remember(tee_state *state, const char *bytes, size_t length) {
     weir_append(&state->records, bytes, state->sleepers > 0 ? length : 0);
 }
 
+/* Wakes all that ever will, after which nothing need be spooled for them. */
+static void take_promise(tee_state *state, weir_contents promised) {
+    wake_for(state, promised);
+    state->promised = !state->branches->live;
+}
+
 /* Returns whether it is the end record. */
-static bool read_record(feeding *fed, weir_cursor body) {
+static bool read_record(tee_state *state, weir_cursor body) {
     weir_buffer error = {0};
     weir_value *value = weir_json_parse(body.at, (size_t)(body.end - body.at), &error);
     const bool is_end = weir_get(value, "weir_end") != NULL;
-    fed->failed |= is_end && weir_get(value, "error") != NULL;
+    state->fed->failed |= is_end && weir_get(value, "error") != NULL;
+    weir_contents promised;
+    if (weir_contents_read(value, &promised)) {
+        take_promise(state, promised);
+    }
     weir_value_free(value);
     weir_buffer_free(&error);
     return is_end;
@@ -152,7 +167,7 @@ static const char *pass_frames(tee_state *state, const char *unsent, const char 
         const char *next = at + WEIR_FRAME_HEAD + weir_frame_length(at);
         const weir_cursor body = {at + WEIR_FRAME_HEAD, next, false};
         const bool is_block = at[0] == WEIR_FRAME_BLOCK;
-        const bool is_end = at[0] == WEIR_FRAME_RECORD && read_record(state->fed, body);
+        const bool is_end = at[0] == WEIR_FRAME_RECORD && read_record(state, body);
         const weir_contents held = is_block ? take_in_block(state, body) : (weir_contents){0};
         if (is_end || wakes_any(state, held)) {
             send_to_all(state, unsent, (size_t)(at - unsent));
@@ -180,7 +195,7 @@ static void copy_aside(tee_state *state, const char *bytes, size_t length) {
     feeding *fed = state->fed;
     send_bytes(state, &fed->save, bytes, length);
     state->spooled += length;
-    const bool needed = state->sleepers > 0 || state->branches->live;
+    const bool needed = (state->sleepers > 0 || state->branches->live) && !state->promised;
     if (needed && (state->spooled > MAX_SPOOL || !weir_write_all(fed->spool, bytes, length))) {
         wake_for(state, (weir_contents){WEIR_EVERY_TYPE, WEIR_EVERY_FIELD});
         close(fed->spool);
@@ -221,8 +236,9 @@ void feed(int packed, branch_list *branches, feeding *fed) {
     weir_stream_init(&state.seen);
     weir_packing_init(&state.layout, WEIR_PACKED_VERSION);
     for (branch *one = branches->items; one < branches->items + branches->count; one++) {
+        start_branch(branches, one);
         if ((one->awaited.types | one->awaited.fields) == 0) {
-            start_branch(branches, one);
+            wake_branch(one);
         } else {
             state.sleepers++;
         }

@@ -6,14 +6,14 @@
 
 typedef struct {
     int save;  /* a pipe that gets every byte, or -1; it is closed at the end */
-    int spool; /* a file that does, while a branch sleeps or the run is live; -1 once that fails */
+    int spool; /* a file that does, while a branch may yet wake or the run is live; -1 if none can */
 
     uint64_t events;
     bool failed;    /* its end record gives an error */
     bool abandoned; /* no analyzer was left to read the rest */
 } feeding;
 
-/* Copies the stream to the branches until it ends. Each has been started by then. */
+/* Copies the stream to the branches until it ends, having started them. */
 void feed(int packed, branch_list *branches, feeding *fed);
 
 #endif
