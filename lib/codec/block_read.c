@@ -1,34 +1,37 @@
-/* Unpacking the types and columns of a block that a reader asks for: first each column into a plane
- * of words, which vectors do quickly, and then the planes into events, a few at a time. */
+/* Unpacking the types and columns of a block that a reader asks for. Type by type, each column
+ * becomes a plane of words, and the planes are scattered to that type's places in the batch. */
 #include "base/word.h"
 #include "codec/csv_cells.h"
-#include "codec/fast/unpack.h"
+#include "codec/fast/bits.h"
+#include "codec/fast/planes.h"
 #include "codec/packed.h"
-#include "event/fields.h"
 
-enum { PLANE = WEIR_BATCH + 8 };
-
-/* The wanted events stand type by type. */
-struct weir_planes {
-    weir_set fields; /* whose planes are in use, in every group so far */
-    weir_set ever;   /* that any event taken has had */
-    size_t taken;
-    bool shuffled; /* `order` gives each event's place in the planes */
-    uint16_t order[WEIR_BATCH + 1];
-    uint8_t types[WEIR_BATCH];
-    uint64_t present[PLANE], zeros[PLANE];
-    uint64_t values[WEIR_FIELD_COUNT + 1][PLANE];
+struct weir_unpacker {
+    weir_event *batch;
+    weir_set written; /* the uncommon fields that any event in the batch has had */
+    uint32_t in_turn[WEIR_BATCH];
+    uint32_t shuffled[2 * WEIR_BATCH]; /* a malformed block overruns its types' counts */
+    uint64_t common[WEIR_FIRST_UNCOMMON_FIELD][WEIR_PLANE], spare[WEIR_PLANE], zeros[WEIR_PLANE];
 };
 
 /* One type's events. */
 typedef struct {
-    weir_planes *planes; /* NULL if they are not wanted */
-    size_t first, count;
+    weir_unpacker *unpacker; /* NULL if they are not wanted */
+    weir_members members;
     size_t type_code;
 } group;
 
-weir_planes *weir_planes_new(void) {
-    return weir_allocate(1, sizeof(weir_planes));
+weir_unpacker *weir_unpacker_new(weir_event *batch) {
+    weir_unpacker *unpacker = weir_allocate(1, sizeof *unpacker);
+    unpacker->batch = batch;
+    for (size_t i = 0; i < WEIR_BATCH; i++) {
+        unpacker->in_turn[i] = (uint32_t)(i * sizeof *batch);
+    }
+    return unpacker;
+}
+
+static weir_event *event_of(group events, size_t index) {
+    return weir_member(events.unpacker->batch, events.members, index);
 }
 
 static weir_bit_column take_column(weir_cursor *body, size_t count) {
@@ -38,7 +41,7 @@ static weir_bit_column take_column(weir_cursor *body, size_t count) {
     body->broken |= width > WEIR_MAX_PACKED_WIDTH && width != 64;
     column.shift = form & 63;
     column.width = body->broken ? 0 : (unsigned)width;
-    column.bits = weir_take_bytes(body, (count * column.width + 7) / 8);
+    column.bits = weir_take_bytes(body, weir_column_bytes(column, count));
     return column;
 }
 
@@ -64,25 +67,29 @@ static bool is_within(weir_bit_column column, const uint64_t *values, size_t cou
 /* Ordered starts are differences. */
 static bool add_up_starts(uint64_t *values, size_t count, uint64_t start) {
     uint64_t bits = 0;
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) {
         bits |= values[i] = start += values[i];
     }
     return bits <= INT64_MAX;
 }
 
-static bool look_up_strings(const weir_numbering *numbering, uint64_t *values, size_t count) {
+static bool look_up_strings(weir_numbering numbering, uint64_t *values, size_t count) {
+    static const uint32_t only_absent[1];
+    const uint32_t *numbers = numbering.count > 0 ? numbering.numbers : only_absent;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        if (values[i] > numbering->count) {
+        if (values[i] > numbering.count) {
             return false;
         }
-        values[i] = numbering->count > 0 ? numbering->numbers[values[i]] : 0;
+        values[i] = numbers[values[i]];
     }
     return true;
 }
 
-static bool read_extras(const weir_block *block, group members, weir_cursor column) {
+static bool read_extras(const weir_block *block, group events, weir_cursor column) {
     const weir_packing *layout = block->layout;
-    for (size_t i = members.first; i < members.first + members.count; i++) {
+    for (size_t i = 0; i < events.members.count; i++) {
         for (uint64_t head = 0; (head = weir_take_varint(&column)) != 0;) {
             const weir_kind kind = (weir_kind)(head & 7);
             const uint64_t length = weir_take_varint(&column);
@@ -95,10 +102,7 @@ static bool read_extras(const weir_block *block, group members, weir_cursor colu
             }
             weir_extras_add(block->extras, layout->extras[head >> 3], kind, text, length);
         }
-        const char *run = weir_extras_finish(block->extras, block->pool);
-        memcpy(&members.planes->values[WEIR_FIELD_COUNT][i], &run, sizeof run);
-        members.planes->present[i] &= run != NULL ? WEIR_EVERY_FIELD : WEIR_ALL_FIELDS;
-        members.planes->present[i] |= run != NULL ? WEIR_EXTRAS : 0;
+        event_of(events, i)->extras = weir_extras_finish(block->extras, block->pool);
     }
     return !column.broken;
 }
@@ -112,86 +116,100 @@ static weir_set decoded(const weir_packing *layout, weir_set codes) {
     return fields;
 }
 
-static bool read_column(const weir_block *block, weir_cursor *body, group members, unsigned field,
+static void store_plane(group events, unsigned field, const uint64_t *values) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < events.members.count; i++) {
+        event_of(events, i)->word[field] = values[i];
+    }
+}
+
+/* A common field stays in its plane, and any other goes to the events at once. */
+static bool read_column(const weir_block *block, weir_cursor *body, group events, unsigned field,
                         unsigned code) {
-    const bool wanted = members.planes != NULL && weir_in(block->fields | WEIR_BASIC_FIELDS, field);
+    const bool wanted =
+        events.unpacker != NULL && weir_in(block->fields | WEIR_BASIC_FIELDS, field);
     if (WEIR_BIT(field) == WEIR_EXTRAS) {
         const uint64_t length = weir_take_varint(body);
         const char *bytes = weir_take_bytes(body, length);
         return !body->broken &&
-               (!wanted ||
-                read_extras(block, members, (weir_cursor){bytes, bytes + length, false}));
+               (!wanted || read_extras(block, events, (weir_cursor){bytes, bytes + length, false}));
     }
-    const weir_bit_column column = take_column(body, members.count);
+    const size_t count = events.members.count;
+    const weir_bit_column column = take_column(body, count);
     if (body->broken || !wanted) {
         return !body->broken;
     }
-    uint64_t *values = members.planes->values[field] + members.first;
-    weir_unpack(column, members.count, values);
-    if (field == WEIR_FIELD_START && block->ordered) {
-        return add_up_starts(values, members.count, block->first_start);
+    const bool common = field < WEIR_FIRST_UNCOMMON_FIELD;
+    uint64_t *values = common ? events.unpacker->common[field] : events.unpacker->spare;
+    weir_unpack(column, count, values);
+    const bool good = field == WEIR_FIELD_START && block->ordered
+                          ? add_up_starts(values, count, block->first_start)
+                      : weir_in(WEIR_STRING_FIELDS, field)
+                          ? look_up_strings(*weir_strings_of(block->layout, events.type_code, code),
+                                            values, count)
+                          : is_within(column, values, count, limit_of(field));
+    if (!common) {
+        store_plane(events, field, values);
     }
-    return weir_in(WEIR_STRING_FIELDS, field)
-               ? look_up_strings(weir_strings_of(block->layout, members.type_code, code), values,
-                                 members.count)
-               : is_within(column, values, members.count, limit_of(field));
+    return good;
 }
 
-/* A plane in use has a value for every event, which is 0 in a group that lacks the field. */
-static void begin_group(group members, weir_type type, weir_set fields) {
-    weir_planes *planes = members.planes;
-    for (weir_set differing = planes->fields ^ fields; differing != 0;) {
-        const unsigned field = weir_take_member(&differing);
-        const bool is_new = weir_in(fields, field);
-        memset(planes->values[field] + (is_new ? 0 : members.first), 0,
-               (is_new ? members.first : members.count) * sizeof(uint64_t));
+/* Gives the events their type and common fields, and clears what earlier ones left in their places.
+ */
+static void complete(group events, weir_type type, weir_set fields) {
+    weir_unpacker *unpacker = events.unpacker;
+    weir_rows rows = {.type = type, .present = fields};
+    for (unsigned field = 0; field < WEIR_FIRST_UNCOMMON_FIELD; field++) {
+        rows.planes[field] =
+            weir_in(fields | WEIR_BASIC_FIELDS, field) ? unpacker->common[field] : unpacker->zeros;
     }
-    planes->fields |= fields;
-    memset(planes->types + members.first, (int)type, members.count);
-    weir_unpack((weir_bit_column){.base = fields, .bits = (const char *)planes->zeros},
-                members.count, planes->present + members.first);
+    weir_scatter(&rows, unpacker->batch, events.members);
+    for (weir_set stale = unpacker->written & ~fields; stale != 0;) {
+        store_plane(events, weir_take_member(&stale), unpacker->zeros);
+    }
+    unpacker->written |= fields & ~WEIR_COMMON_FIELDS;
+    for (size_t i = 0; (fields & WEIR_EXTRAS) != 0 && i < events.members.count; i++) {
+        weir_event *event = event_of(events, i);
+        event->present ^= event->extras == NULL ? WEIR_EXTRAS : 0;
+    }
 }
 
 /* A column has a value for every event of its type, even those that lack the field. */
-static void drop_absent(const weir_packing *layout, group members, weir_set any,
+static void drop_absent(const weir_packing *layout, group events, weir_set any,
                         weir_bit_column presence) {
-    weir_planes *planes = members.planes;
-    uint64_t masks[PLANE];
-    weir_unpack(presence, members.count, masks);
-    for (size_t i = 0; i < members.count; i++) {
-        weir_set *present = &planes->present[members.first + i];
-        weir_set absent = decoded(layout, any & ~masks[i]) & *present;
-        *present ^= absent;
-        while (absent != 0) {
-            planes->values[weir_take_member(&absent)][members.first + i] = 0;
-        }
+    uint64_t *masks = events.unpacker->spare;
+    weir_unpack(presence, events.members.count, masks);
+    weir_set absent = 0;
+    for (size_t i = 0; i < events.members.count; i++) {
+        absent = i > 0 && masks[i] == masks[i - 1] ? absent : decoded(layout, any & ~masks[i]);
+        weir_event_drop(event_of(events, i), absent);
     }
 }
 
-static bool read_group(const weir_block *block, weir_cursor *body, group members) {
+static bool read_group(const weir_block *block, weir_cursor *body, group events) {
     const weir_packing *layout = block->layout;
     const weir_set any = weir_take_varint(body);
     const bool varies = weir_take_varint(body) != 0;
     const weir_bit_column presence =
-        varies ? take_column(body, members.count) : (weir_bit_column){0};
+        varies ? take_column(body, events.members.count) : (weir_bit_column){0};
     const weir_set fields = decoded(layout, any);
     if (body->broken || (fields & ~(WEIR_EVERY_FIELD & ~WEIR_BASIC_FIELDS)) != 0) {
         return false;
     }
     block->counted->census.fields |= fields;
-    if (members.planes != NULL) {
-        begin_group(members, layout->types[members.type_code], fields & block->fields);
-    }
     bool good = true;
     for (weir_set basics = WEIR_BASIC_FIELDS; basics != 0 && good;) {
-        good = read_column(block, body, members, weir_take_member(&basics), 0);
+        good = read_column(block, body, events, weir_take_member(&basics), 0);
     }
     for (weir_set codes = any; codes != 0 && good;) {
         const unsigned code = weir_take_member(&codes);
-        good = read_column(block, body, members, layout->fields[code], code);
+        good = read_column(block, body, events, layout->fields[code], code);
     }
-    if (good && varies && members.planes != NULL && (fields & block->fields) != 0) {
-        drop_absent(layout, members, any, presence);
+    if (good && events.unpacker != NULL) {
+        complete(events, layout->types[events.type_code], fields & block->fields);
+        if (varies && (fields & block->fields) != 0) {
+            drop_absent(layout, events, any, presence);
+        }
     }
     return good;
 }
@@ -232,8 +250,8 @@ static bool read_summary(weir_block *block, weir_cursor *body, summary *of) {
            of->counted_start <= INT64_MAX && of->last_end >= of->counted_start;
 }
 
-/* Finds each wanted event's place in the planes. False if the counts are wrong. */
-static bool find_order(const weir_packing *layout, const summary *of, uint16_t *order) {
+/* Lists, type by type, where in the batch each wanted event goes. False if the counts are wrong. */
+static bool find_places(const weir_packing *layout, const summary *of, uint32_t *offsets) {
     const size_t total = of->firsts[layout->type_count];
     const uint8_t *codes = (const uint8_t *)of->types;
     uint8_t widened[WEIR_BATCH];
@@ -241,26 +259,24 @@ static bool find_order(const weir_packing *layout, const summary *of, uint16_t *
         widened[i] = (uint8_t)(codes[i / 2] >> (i % 2 * 4) & 15);
     }
     codes = layout->version == 1 ? widened : codes;
-    /* A type's next place, and over it whether the type is wanted: one load gives both. */
     uint32_t next[UINT8_MAX + 1] = {0};
-    uint32_t ends[WEIR_MAX_CODES];
-    uint32_t place = 0;
-    for (weir_set wanted = of->wanted; wanted != 0;) {
-        const unsigned code = weir_take_member(&wanted);
-        next[code] = 1U << 16 | place;
-        place += (uint32_t)(of->firsts[code + 1] - of->firsts[code]);
-        ends[code] = 1U << 16 | place;
+    uint32_t sizes[UINT8_MAX + 1] = {0}; /* 0 for a type that is not wanted */
+    for (weir_set there = of->there; there != 0;) {
+        const unsigned code = weir_take_member(&there);
+        next[code] = (uint32_t)of->firsts[code];
+        sizes[code] = weir_in(of->wanted, code) ? sizeof(weir_event) : 0;
     }
+    uint32_t offset = 0;
 #pragma GCC unroll 8
     for (size_t i = 0; i < total; i++) {
-        const uint32_t found = next[codes[i]]++;
-        *order = (uint16_t)found;
-        order += found >> 16;
+        const uint8_t code = codes[i];
+        offsets[next[code]++] = offset;
+        offset += sizes[code];
     }
     bool good = true;
-    for (weir_set wanted = of->wanted; wanted != 0;) {
-        const unsigned code = weir_take_member(&wanted);
-        good &= next[code] == ends[code];
+    for (weir_set there = of->there; there != 0;) {
+        const unsigned code = weir_take_member(&there);
+        good &= next[code] == of->firsts[code + 1];
     }
     return good;
 }
@@ -284,67 +300,30 @@ static void count_block(weir_stream *stream, const weir_packing *layout, summary
 }
 
 static bool read_groups(const weir_block *block, weir_cursor *body, const summary *of,
-                        weir_planes *planes) {
-    planes->fields = planes->taken = 0;
-    planes->shuffled = (of->wanted & (of->wanted - 1)) != 0 && !block->any_order;
-    bool good = !planes->shuffled || find_order(block->layout, of, planes->order);
-    size_t first = 0;
+                        weir_unpacker *unpacker) {
+    const bool shuffled = (of->wanted & (of->wanted - 1)) != 0 && !block->any_order;
+    bool good = !shuffled || find_places(block->layout, of, unpacker->shuffled);
+    size_t taken = 0;
     for (weir_set codes = of->there; good && (codes & of->wanted) != 0;) {
         const unsigned code = weir_take_member(&codes);
-        const group members = {weir_in(of->wanted, code) ? planes : NULL, first,
-                               of->firsts[code + 1] - of->firsts[code], code};
-        good = read_group(block, body, members);
-        first += members.planes != NULL ? members.count : 0;
+        const group events = {
+            weir_in(of->wanted, code) ? unpacker : NULL,
+            {shuffled ? unpacker->shuffled + of->firsts[code] : unpacker->in_turn + taken,
+             of->firsts[code + 1] - of->firsts[code]},
+            code};
+        good = read_group(block, body, events);
+        taken += events.unpacker != NULL ? events.members.count : 0;
     }
     return good;
 }
 
-bool weir_block_read(weir_block *block, weir_cursor body, weir_planes *planes) {
+bool weir_block_read(weir_block *block, weir_cursor body, weir_unpacker *unpacker) {
     summary of;
-    const bool good = read_summary(block, &body, &of) &&
-                      (of.wanted == 0 || read_groups(block, &body, &of, planes));
+    const bool good = read_summary(block, &body, &of) && read_groups(block, &body, &of, unpacker);
     if (good) {
         count_block(block->counted, block->layout, &of);
     }
     return good;
-}
-
-WEIR_INLINE void assemble(const weir_planes *planes, weir_event *events, size_t count,
-                          bool shuffled, bool uncommon) {
-    const uint64_t *common[WEIR_FIRST_UNCOMMON_FIELD];
-    for (unsigned field = 0; field < WEIR_FIRST_UNCOMMON_FIELD; field++) {
-        common[field] = weir_in(planes->fields | WEIR_BASIC_FIELDS, field) ? planes->values[field]
-                                                                           : planes->zeros;
-    }
-    size_t next = planes->taken;
-    for (weir_event *event = events; event < events + count; event++, next++) {
-        const size_t place = shuffled ? planes->order[next] : next;
-        if (uncommon) {
-            weir_event_drop(event, ~WEIR_COMMON_FIELDS);
-            for (weir_set rest = planes->present[place] & ~WEIR_COMMON_FIELDS; rest != 0;) {
-                const unsigned field = weir_take_member(&rest);
-                event->word[field] = planes->values[field][place];
-            }
-        }
-        event->type = planes->types[place];
-        event->present = planes->present[place];
-#pragma GCC unroll 6
-        for (unsigned field = 0; field < WEIR_FIRST_UNCOMMON_FIELD; field++) {
-            event->word[field] = common[field][place];
-        }
-    }
-}
-
-void weir_planes_take(weir_planes *planes, weir_event *events, size_t count) {
-    planes->ever |= planes->fields;
-    if ((planes->ever & ~WEIR_COMMON_FIELDS) != 0) {
-        assemble(planes, events, count, planes->shuffled, true);
-    } else if (planes->shuffled) {
-        assemble(planes, events, count, true, false);
-    } else {
-        assemble(planes, events, count, false, false);
-    }
-    planes->taken += count;
 }
 
 bool weir_block_survey(const weir_packing *layout, weir_cursor body, weir_stream *counted,
@@ -357,7 +336,7 @@ bool weir_block_survey(const weir_packing *layout, weir_cursor body, weir_stream
         const unsigned code = weir_take_member(&codes);
         held->types |= WEIR_BIT(layout->types[code]);
         good = read_group(&block, &body,
-                          (group){NULL, 0, of.firsts[code + 1] - of.firsts[code], code});
+                          (group){NULL, {NULL, of.firsts[code + 1] - of.firsts[code]}, code});
     }
     if (good) {
         count_block(counted, layout, &of);

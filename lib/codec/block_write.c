@@ -1,36 +1,62 @@
 /* Packing a block: a summary, each event's type, then each type's events as columns of bits.
  * Keeping types apart gives each column its own range, and lets a reader skip whole types. */
 #include "base/word.h"
+#include "codec/fast/bits.h"
+#include "codec/fast/planes.h"
 #include "codec/packed.h"
-#include "event/fields.h"
+
+/* The events of one type. */
+typedef struct {
+    size_t count;
+    weir_set any, all; /* the fields that any of them has, and that all have */
+    uint32_t offsets[WEIR_BATCH];
+} group;
 
 typedef struct {
     const weir_event *events;
     size_t count;
-    uint16_t members[WEIR_TYPE_COUNT][WEIR_BATCH]; /* each type's events */
-    size_t member_counts[WEIR_TYPE_COUNT];
-    weir_set fields[WEIR_TYPE_COUNT]; /* that any of them has */
+    group groups[WEIR_TYPE_COUNT];
+    uint8_t types[WEIR_BATCH];
     bool ordered;
     uint64_t first_start, last_start;
+    uint64_t common[WEIR_FIRST_UNCOMMON_FIELD][WEIR_PLANE], spare[WEIR_PLANE]; /* of one group */
 } survey;
 
+static weir_members members_of(const group *kind) {
+    return (weir_members){kind->offsets, kind->count};
+}
+
+static const weir_event *event_of(const survey *block, const group *kind, size_t index) {
+    return weir_const_member(block->events, members_of(kind), index);
+}
+
 static void take_survey(survey *block) {
-    uint64_t first_start = UINT64_MAX;
-    uint64_t last_start = 0;
-    bool ordered = true;
-    memset(block->fields, 0, sizeof block->fields);
-    memset(block->member_counts, 0, sizeof block->member_counts);
-    for (size_t i = 0; i < block->count; i++) {
-        const weir_event *event = &block->events[i];
-        block->members[event->type][block->member_counts[event->type]++] = (uint16_t)i;
-        block->fields[event->type] |= event->present;
-        ordered &= event->start >= last_start;
-        first_start = weir_min(first_start, event->start);
-        last_start = weir_max(last_start, event->start);
+    for (group *kind = block->groups; kind < block->groups + WEIR_TYPE_COUNT; kind++) {
+        kind->count = kind->any = 0;
+        kind->all = WEIR_EVERY_FIELD;
     }
-    block->ordered = ordered;
-    block->first_start = first_start;
-    block->last_start = last_start;
+    const weir_event *const events = block->events;
+    const size_t count = block->count;
+    uint64_t previous = 0;
+    uint64_t steps = 0; /* a step back sets the top bit */
+    for (size_t i = 0; i < count; i++) {
+        const weir_type type = events[i].type;
+        const weir_set present = events[i].present;
+        steps |= events[i].start - previous;
+        previous = events[i].start;
+        group *kind = &block->groups[type];
+        kind->offsets[kind->count++] = (uint32_t)(i * sizeof *events);
+        kind->any |= present;
+        kind->all &= present;
+        block->types[i] = (uint8_t)type;
+    }
+    block->ordered = steps <= INT64_MAX;
+    block->first_start = events[0].start;
+    block->last_start = previous;
+    for (size_t i = 0; !block->ordered && i < count; i++) {
+        block->first_start = weir_min(block->first_start, events[i].start);
+        block->last_start = weir_max(block->last_start, events[i].start);
+    }
 }
 
 static void send_string(weir_buffer *out, const weir_packing *layout, size_t type_code,
@@ -46,13 +72,13 @@ static void send_string(weir_buffer *out, const weir_packing *layout, size_t typ
 
 static void send_new_strings(weir_buffer *out, const weir_packing *layout, const survey *block,
                              size_t type_code) {
-    const weir_type type = layout->types[type_code];
-    const weir_set texts = block->fields[type] & WEIR_STRING_FIELDS;
+    const group *kind = &block->groups[layout->types[type_code]];
+    const weir_set texts = kind->any & WEIR_STRING_FIELDS;
     for (size_t code = 0; texts != 0 && code < layout->field_count; code++) {
         const unsigned field = layout->fields[code];
         weir_numbering *numbering = weir_strings_of(layout, type_code, code);
-        for (size_t i = 0; weir_in(texts, field) && i < block->member_counts[type]; i++) {
-            const weir_string string = block->events[block->members[type][i]].word[field];
+        for (size_t i = 0; weir_in(texts, field) && i < kind->count; i++) {
+            const weir_string string = event_of(block, kind, i)->word[field];
             if (WEIR_UNLIKELY(string >= numbering->capacity)) {
                 numbering->numbers = weir_grow(numbering->numbers, &numbering->capacity, string + 1,
                                                sizeof *numbering->numbers);
@@ -88,7 +114,7 @@ static void append_summary(weir_buffer *out, const weir_packing *layout, const s
         weir_append_varint(out, counts ? tally.census.first_start - block->first_start : 0);
     }
     for (size_t code = 0; code < layout->type_count; code++) {
-        weir_append_varint(out, block->member_counts[layout->types[code]]);
+        weir_append_varint(out, block->groups[layout->types[code]].count);
     }
     weir_buffer list = {0};
     for (size_t i = 0; i < tally.census.cores.count; i++) {
@@ -106,56 +132,37 @@ static void append_types(weir_buffer *out, const weir_packing *layout, const sur
     for (size_t code = 0; code < layout->type_count; code++) {
         codes[layout->types[code]] = (uint8_t)code;
     }
-    const weir_event *events = block->events;
+    const uint8_t *given = block->types;
     const size_t count = block->count;
     const size_t length = layout->version > 1 ? count : (count + 1) / 2;
     char *types = weir_buffer_reserve(out, length);
     out->length += length;
-    for (size_t i = 0; layout->version > 1 && i < count; i++) {
-        types[i] = (char)codes[events[i].type];
+    if (layout->version > 1) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++) {
+            types[i] = (char)codes[given[i]];
+        }
+        return;
     }
-    for (size_t i = 0; layout->version == 1 && i < count; i += 2) {
-        types[i / 2] =
-            (char)(codes[events[i].type] | (i + 1 < count ? codes[events[i + 1].type] << 4 : 0));
+    for (size_t i = 0; i < count; i += 2) {
+        types[i / 2] = (char)(codes[given[i]] | (i + 1 < count ? codes[given[i + 1]] << 4 : 0));
     }
 }
 
 /* A base, a shift and a width, then each (value - base) >> shift in that many bits. */
-static void append_bits(weir_buffer *out, const uint64_t *values, size_t count) {
-    uint64_t base = UINT64_MAX;
-    uint64_t highest = 0;
-    uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++) {
-        base = weir_min(base, values[i]);
-        highest = weir_max(highest, values[i]);
-        differing |= values[i] ^ values[0];
-    }
-    const unsigned shift = differing != 0 ? (unsigned)__builtin_ctzll(differing) : 0;
-    unsigned width = differing != 0 ? 64 - (unsigned)__builtin_clzll((highest - base) >> shift) : 0;
-    width = width > WEIR_MAX_PACKED_WIDTH ? 64 : width;
-    weir_append_varint(out, base);
-    weir_append_varint(out, width << 6 | shift);
-
-    const size_t length = (count * width + 7) / 8;
-    char *at = weir_buffer_reserve(out, length + 8);
+static void append_bits(weir_buffer *out, uint64_t *plane, size_t count) {
+    const weir_bit_column column = weir_column_for(plane, count);
+    weir_append_varint(out, column.base);
+    weir_append_varint(out, column.width << 6 | column.shift);
+    const size_t length = weir_column_bytes(column, count);
+    weir_pack(column, count, plane, weir_buffer_reserve(out, length + WEIR_UNPACK_OVERREAD));
     out->length += length;
-    uint64_t pending = 0;
-    unsigned pending_bits = 0;
-    for (size_t i = 0; i < count && width > 0; i++) {
-        pending |= (values[i] - base) >> shift << pending_bits;
-        pending_bits += width;
-        const uint64_t word = htole64(pending);
-        memcpy(at, &word, sizeof word);
-        at += pending_bits / 8;
-        pending = width < 64 ? pending >> (pending_bits & 56) : 0;
-        pending_bits %= 8;
-    }
 }
 
-static void append_extras(weir_buffer *out, const survey *block, weir_type type) {
+static void append_extras(weir_buffer *out, const survey *block, const group *kind) {
     weir_buffer column = {0};
-    for (size_t i = 0; i < block->member_counts[type]; i++) {
-        const char *extras = block->events[block->members[type][i]].extras;
+    for (size_t i = 0; i < kind->count; i++) {
+        const char *extras = event_of(block, kind, i)->extras;
         weir_extra extra;
         for (size_t at = 0; weir_extras_next(extras, &at, &extra);) {
             weir_append_varint(&column, extra.name << 3 | extra.kind);
@@ -178,51 +185,57 @@ static weir_set coded(const weir_packing *layout, weir_set fields) {
     return codes;
 }
 
-static void append_presence(weir_buffer *out, const weir_packing *layout, const survey *block,
-                            weir_type type) {
-    const size_t count = block->member_counts[type];
-    const weir_set any = block->fields[type];
-    uint64_t values[WEIR_BATCH];
-    weir_set all = any;
-    for (size_t i = 0; any != 0 && i < count; i++) {
-        values[i] = block->events[block->members[type][i]].present;
-        all &= values[i];
-    }
-    weir_append_varint(out, coded(layout, any));
-    weir_append_varint(out, any != all);
-    for (size_t i = 0; any != all && coded(layout, any) != any && i < count; i++) {
-        values[i] = coded(layout, values[i]);
-    }
-    if (any != all) {
-        append_bits(out, values, count);
+static void append_presence(weir_buffer *out, const weir_packing *layout, survey *block,
+                            const group *kind) {
+    const weir_set codes = coded(layout, kind->any);
+    weir_append_varint(out, codes);
+    weir_append_varint(out, kind->any != kind->all);
+    if (kind->any != kind->all) {
+        for (size_t i = 0; i < kind->count; i++) {
+            const weir_set present = event_of(block, kind, i)->present;
+            block->spare[i] = codes == kind->any ? present : coded(layout, present);
+        }
+        append_bits(out, block->spare, kind->count);
     }
 }
 
-static void append_group(weir_buffer *out, const weir_packing *layout, const survey *block,
+static uint64_t *plane_of(survey *block, const group *kind, unsigned field) {
+    if (field < WEIR_FIRST_UNCOMMON_FIELD) {
+        return block->common[field];
+    }
+    const weir_event *const events = block->events;
+    const weir_members members = members_of(kind);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < members.count; i++) {
+        block->spare[i] = weir_const_member(events, members, i)->word[field];
+    }
+    return block->spare;
+}
+
+static void append_group(weir_buffer *out, const weir_packing *layout, survey *block,
                          size_t type_code) {
-    const weir_type type = layout->types[type_code];
-    const uint16_t *members = block->members[type];
-    const size_t count = block->member_counts[type];
-    append_presence(out, layout, block, type);
-    for (weir_set codes = coded(layout, block->fields[type] | WEIR_BASIC_FIELDS); codes != 0;) {
+    const group *kind = &block->groups[layout->types[type_code]];
+    const size_t count = kind->count;
+    append_presence(out, layout, block, kind);
+    weir_gather(block->events, members_of(kind), block->common);
+    for (weir_set codes = coded(layout, kind->any | WEIR_BASIC_FIELDS); codes != 0;) {
         const unsigned code = weir_take_member(&codes);
         const unsigned field = layout->fields[code];
         if (WEIR_BIT(field) == WEIR_EXTRAS) {
-            append_extras(out, block, type);
+            append_extras(out, block, kind);
             continue;
         }
-        uint64_t values[WEIR_BATCH];
-        for (size_t i = 0; i < count; i++) {
-            values[i] = block->events[members[i]].word[field];
-        }
+        uint64_t *values = plane_of(block, kind, field);
         if (field == WEIR_FIELD_START && block->ordered) {
             uint64_t previous = block->first_start;
+#pragma GCC unroll 4
             for (size_t i = 0; i < count; i++) {
                 values[i] -= previous;
                 previous += values[i];
             }
         } else if (weir_in(WEIR_STRING_FIELDS, field)) {
             const uint32_t *numbers = weir_strings_of(layout, type_code, code)->numbers;
+#pragma GCC unroll 4
             for (size_t i = 0; i < count; i++) {
                 values[i] = numbers[values[i]];
             }
@@ -235,7 +248,7 @@ static void append_group(weir_buffer *out, const weir_packing *layout, const sur
 static bool is_too_long(const survey *block) {
     weir_set fields = 0;
     for (weir_type type = 0; type < WEIR_TYPE_COUNT; type++) {
-        fields |= block->fields[type];
+        fields |= block->groups[type].any;
     }
     size_t bytes = 0;
     for (size_t i = 0; (fields & WEIR_EXTRAS) != 0 && i < block->count; i++) {
@@ -263,7 +276,7 @@ void weir_block_write(weir_buffer *out, weir_packing *layout, const weir_event *
     append_summary(out, layout, &block);
     append_types(out, layout, &block);
     for (size_t code = 0; code < layout->type_count; code++) {
-        if (block.member_counts[layout->types[code]] > 0) {
+        if (block.groups[layout->types[code]].count > 0) {
             append_group(out, layout, &block, code);
         }
     }

@@ -11,8 +11,7 @@
 enum {
     WEIR_PACKED_VERSION = 2,
     WEIR_MAX_VARINT = 10,
-    WEIR_FRAME_HEAD = 9,       /* kind, length, checksum */
-    WEIR_MAX_PACKED_WIDTH = 56 /* wider values take all 64 bits, so that one load reads any */
+    WEIR_FRAME_HEAD = 9 /* kind, length, checksum */
 };
 
 typedef enum {
@@ -105,17 +104,15 @@ typedef struct {
     uint64_t first_start, last_start;
 } weir_block;
 
-/* A block's wanted events, unpacked. Release with free(). */
-typedef struct weir_planes weir_planes;
-weir_planes *weir_planes_new(void);
+/* What unpacking keeps from block to block. Release with free(). */
+typedef struct weir_unpacker weir_unpacker;
+
+/* It writes into a batch that began cleared, and that nothing else writes. */
+weir_unpacker *weir_unpacker_new(weir_event *batch);
 
 /* Unpacks a frame's body, which has WEIR_UNPACK_OVERREAD readable bytes after it. False if it is
- * malformed. With no types wanted, it needs no planes. */
-WEIR_CHECKED bool weir_block_read(weir_block *block, weir_cursor body, weir_planes *planes);
-
-/* Takes the next of the block's `count` events, into a batch that began cleared and that nothing
- * else writes. */
-void weir_planes_take(weir_planes *planes, weir_event *events, size_t count);
+ * malformed. */
+WEIR_CHECKED bool weir_block_read(weir_block *block, weir_cursor body, weir_unpacker *unpacker);
 
 typedef struct {
     weir_set types, fields;

@@ -8,12 +8,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* So many stay in the first-level cache until they have been analysed. */
-enum { CACHED_EVENTS = WEIR_BATCH / 8 };
-
 typedef struct {
     weir_source *source;
-    weir_planes *planes;
+    weir_unpacker *unpacker;
     weir_packing layout;
     uint64_t text_bytes; /* of the string frames so far, with a NUL for each */
     bool disordered;
@@ -79,21 +76,13 @@ static bool take_block(reader *frames, weir_cursor body) {
                         .counted = &source->stream,
                         .extras = &source->extras,
                         .pool = &source->batch_extras};
-    if (!weir_block_read(&block, body, frames->planes)) {
+    if (!weir_block_read(&block, body, frames->unpacker)) {
         return false;
     }
     frames->disordered |=
         source->stream.header.sorted && (!block.ordered || block.first_start < source->last_start);
     source->last_start = block.last_start;
-    /* A stage that writes events keeps the blocks whole. */
-    const size_t most = block.types == WEIR_EVERY_TYPE ? WEIR_BATCH : CACHED_EVENTS;
-    size_t left = block.count;
-    do {
-        const size_t count = weir_min(left, most);
-        weir_planes_take(frames->planes, source->batch, count);
-        weir_source_deliver(source, source->batch, count);
-        left -= count;
-    } while (left > 0);
+    weir_source_deliver(source, source->batch, block.count);
     weir_pool_clear(&source->batch_extras);
     return true;
 }
@@ -187,11 +176,11 @@ void weir_read_packed(weir_source *source) {
     }
     input->next += signature;
     source->stream.encoding = version == 1 ? WEIR_PACKED : WEIR_PACKED_2;
-    reader frames = {.source = source, .planes = weir_planes_new()};
+    reader frames = {.source = source, .unpacker = weir_unpacker_new(source->batch)};
     weir_packing_init(&frames.layout, 1); /* until a frame gives another */
     read_frames(&frames, signature);
     weir_packing_free(&frames.layout);
-    free(frames.planes);
+    free(frames.unpacker);
     /* Only the end record tells whether a filter upstream has said so already, with the line. */
     if (frames.disordered && !source->stream.ending.damaged) {
         weir_source_disorder(source);

@@ -102,6 +102,26 @@ static inline bool keep(weir_bypass *bypass, const weir_event *event) {
     return true;
 }
 
+/* Most events start after the one before, and have only common fields. Keeps those up to the first
+ * that is otherwise, or that would fill the window, and returns that one. */
+static const weir_event *keep_plain(weir_bypass *bypass, const weir_event *event,
+                                    const weir_event *end) {
+    if (bypass->count == 0) {
+        return event;
+    }
+    weir_event *hole = bypass->window + bypass->count;
+    const weir_event *const first = event;
+    end = event + weir_min((size_t)(end - event), WEIR_BATCH - 1 - bypass->count);
+    for (uint64_t last = weir_max(hole[-1].start, bypass->least_start);
+         event < end && event->start > last &&
+         (event->present | hole->present) <= WEIR_COMMON_FIELDS;
+         last = event++->start) {
+        memcpy(hole++, event, WEIR_COMMON_BYTES);
+    }
+    bypass->count += (size_t)(event - first);
+    return event;
+}
+
 void weir_bypass_add(weir_bypass *bypass, const weir_event *events, size_t count,
                      weir_event_sorter *stragglers) {
     const uint64_t before = bypass->stragglers;
@@ -109,7 +129,9 @@ void weir_bypass_add(weir_bypass *bypass, const weir_event *events, size_t count
         weir_event_sorter_add(stragglers, events, count);
         return;
     }
-    for (const weir_event *event = events; event < events + count; event++) {
+    const weir_event *const end = events + count;
+    for (const weir_event *event = events; (event = keep_plain(bypass, event, end)) < end;
+         event++) {
         if (WEIR_UNLIKELY(!keep(bypass, event))) {
             weir_event_sorter_add(stragglers, event, 1);
             bypass->stragglers++;

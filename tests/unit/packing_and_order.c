@@ -1,7 +1,8 @@
 /* Seeded events through packed blocks, the sorter and the live reorder buffer. */
 #include "../collect.h"
 #include "../random.h"
-#include "codec/fast/unpack.h"
+#include "codec/fast/bits.h"
+#include "codec/fast/planes.h"
 #include "codec/packed.h"
 #include "codec/readers.h"
 #include "sort/event_sorter.h"
@@ -110,6 +111,53 @@ static void check_unpacking(unsigned width) {
     CHECK(memcmp(values[0], values[1], count * sizeof(uint64_t)) == 0);
 }
 
+/* Values from a base, of any width and shift, come back from the narrowest column that holds them.
+ */
+static void check_packing(void) {
+    enum { MOST = 100 };
+    const size_t count = 1 + random_below(&seed, MOST);
+    const uint64_t base = any_width(64);
+    const unsigned width = 1 + (unsigned)random_below(&seed, 64);
+    const uint64_t shift = random_below(&seed, 65 - width);
+    uint64_t given[MOST + 8];
+    uint64_t values[MOST + 8];
+    for (size_t i = 0; i < count; i++) {
+        given[i] = values[i] = base + (any_width(width) << shift);
+    }
+    const weir_bit_column plain = weir_column_for_portably(values, count);
+    weir_bit_column column = weir_column_for(values, count);
+    CHECK(column.base == plain.base && column.shift == plain.shift && column.width == plain.width);
+    char bits[sizeof values + WEIR_UNPACK_OVERREAD] = {0};
+    weir_pack(column, count, values, bits);
+    column.bits = bits;
+    weir_unpack_portably(column, count, values);
+    CHECK(memcmp(values, given, count * sizeof *given) == 0);
+}
+
+static void check_planes(void) {
+    enum { EVENTS = 40 };
+    static uint64_t planes[2][WEIR_FIRST_UNCOMMON_FIELD][WEIR_PLANE];
+    weir_event *events = random_events(EVENTS, 63);
+    uint32_t offsets[EVENTS];
+    weir_members members = {offsets, 0};
+    for (size_t i = 0; i < EVENTS; i += 1 + random_below(&seed, 4)) {
+        offsets[members.count++] = (uint32_t)(i * sizeof *events);
+    }
+    weir_gather(events, members, planes[0]);
+    weir_gather_portably(events, members, planes[1]);
+    CHECK(memcmp(planes[0], planes[1], sizeof planes[0]) == 0);
+
+    weir_rows rows = {.type = events->type, .present = events->present};
+    for (size_t field = 0; field < WEIR_FIRST_UNCOMMON_FIELD; field++) {
+        rows.planes[field] = planes[0][field];
+    }
+    weir_event batches[2][EVENTS] = {0};
+    weir_scatter(&rows, batches[0], members);
+    weir_scatter_portably(&rows, batches[1], members);
+    CHECK(same_events(batches[0], batches[1], EVENTS));
+    free(events);
+}
+
 static void check_sorter(size_t count, size_t memory, unsigned start_bits, bool presorted) {
     weir_event *events = random_events(count, start_bits);
     if (presorted) {
@@ -190,6 +238,8 @@ static void check_reorder(size_t count, size_t held, size_t displacement) {
 int main(void) {
     for (int round = 0; round < 300; round++) {
         check_block();
+        check_packing();
+        check_planes();
         check_unpacking((unsigned)round % (WEIR_MAX_PACKED_WIDTH + 1));
     }
     static const size_t memories[] = {1024, 20000, 400000, WEIR_SORT_MEMORY};

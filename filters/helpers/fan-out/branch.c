@@ -166,7 +166,8 @@ static void take_output(const branch_list *branches, branch *one) {
 
 static bool is_hopeless(const branch_list *branches) {
     for (const branch *one = branches->items; one < branches->items + branches->count; one++) {
-        if (one->out >= 0 || (one->final.head != NULL && !record_has_status(&one->final, "error"))) {
+        if (one->out >= 0 ||
+            (one->final.head != NULL && !record_has_status(&one->final, "error"))) {
             return false;
         }
     }
