@@ -24,7 +24,7 @@ enum {
 
 /* The lines that start within one part of the file. */
 typedef struct {
-    bool done;
+    bool taken, done;
     uint64_t generation;
     uint64_t first, end; /* offsets of the lines that were parsed */
     size_t count;
@@ -37,15 +37,17 @@ typedef struct {
     const weir_line_reader *reader;
     int descriptor;
     uint64_t origin, stretch_bytes, stretch_count;
-    stretch ring[MAX_THREADS * STRETCHES_PER_THREAD];
+    /* A thread always fills the same few, which so stay in its own core's cache. */
+    stretch stretches[MAX_THREADS * STRETCHES_PER_THREAD];
     size_t ring_size;
     pthread_t threads[MAX_THREADS];
     size_t thread_count;
 
-    pthread_mutex_t lock; /* over what follows, and each stretch's `done` */
+    pthread_mutex_t lock; /* over what follows, and each stretch's `taken` and `done` */
     pthread_cond_t work_waits, work_done;
-    uint64_t claimed, consumed; /* counts of stretches */
-    size_t busy;
+    stretch *ring[MAX_THREADS * STRETCHES_PER_THREAD]; /* by number; NULL until it is claimed */
+    uint64_t claimed, consumed;                        /* counts of stretches */
+    size_t hands, busy; /* threads that have their stretches, and those that are parsing */
     bool paused, dismissed;
 } crew;
 
@@ -86,14 +88,19 @@ static void parse(const crew *team, uint64_t number, stretch *part, weir_chunk *
     part->end = offset + (uint64_t)(at - part->text);
 }
 
-/* With the lock held: parses the next stretch, if there is one with a place in the ring. */
-static bool work(crew *team, weir_chunk *chunk) {
+/* With the lock held: parses the next stretch, if there is one and a free place among `own`. */
+static bool work(crew *team, stretch *own, weir_chunk *chunk) {
+    stretch *part = own;
+    while (part < own + STRETCHES_PER_THREAD && part->taken) {
+        part++;
+    }
     if (team->paused || team->claimed == team->stretch_count ||
-        team->claimed == team->consumed + team->ring_size) {
+        part == own + STRETCHES_PER_THREAD) {
         return false;
     }
     const uint64_t number = team->claimed++;
-    stretch *part = &team->ring[number % team->ring_size];
+    team->ring[number % team->ring_size] = part;
+    part->taken = true;
     team->busy++;
     pthread_mutex_unlock(&team->lock);
     parse(team, number, part, chunk);
@@ -108,8 +115,10 @@ static void *serve(void *context) {
     crew *team = context;
     weir_chunk chunk;
     pthread_mutex_lock(&team->lock);
+    stretch *own =
+        team->stretches + ++team->hands * STRETCHES_PER_THREAD; /* the reader's are first */
     while (!team->dismissed) {
-        if (!work(team, &chunk)) {
+        if (!work(team, own, &chunk)) {
             pthread_cond_wait(&team->work_waits, &team->lock);
         }
     }
@@ -120,7 +129,7 @@ static void *serve(void *context) {
 /* A thread that cannot start costs only speed. Signals stay with the reader. */
 static void hire(crew *team, size_t threads) {
     team->ring_size = threads * STRETCHES_PER_THREAD;
-    for (stretch *part = team->ring; part < team->ring + team->ring_size; part++) {
+    for (stretch *part = team->stretches; part < team->stretches + team->ring_size; part++) {
         part->text = weir_allocate(team->stretch_bytes + OVERHANG + WEIR_INPUT_PADDING, 1);
         part->events = weir_new_events(STRETCH_EVENTS);
         part->deferred.texts = weir_allocate(WEIR_MAX_DEFERRED, sizeof(weir_deferred_text));
@@ -148,7 +157,7 @@ static void dismiss(crew *team) {
     for (size_t i = 0; i < team->thread_count; i++) {
         pthread_join(team->threads[i], NULL);
     }
-    for (stretch *part = team->ring; part < team->ring + team->ring_size; part++) {
+    for (stretch *part = team->stretches; part < team->stretches + team->ring_size; part++) {
         free(part->text);
         free(part->events);
         free(part->deferred.texts);
@@ -157,13 +166,14 @@ static void dismiss(crew *team) {
 
 /* The next stretch in order. While it is not done, the reader parses a later one. */
 static stretch *await(crew *team, weir_chunk *chunk) {
-    stretch *part = &team->ring[team->consumed % team->ring_size];
+    stretch *const *next = &team->ring[team->consumed % team->ring_size];
     pthread_mutex_lock(&team->lock);
-    while (!part->done) {
-        if (!work(team, chunk)) {
+    while (*next == NULL || !(*next)->done) {
+        if (!work(team, team->stretches, chunk)) {
             pthread_cond_wait(&team->work_done, &team->lock);
         }
     }
+    stretch *part = *next;
     pthread_mutex_unlock(&team->lock);
     return part;
 }
@@ -181,7 +191,11 @@ static void pause_crew(crew *team) {
 static void move_on(crew *team, uint64_t count) {
     pthread_mutex_lock(&team->lock);
     for (; count > 0 && team->consumed < team->stretch_count; count--) {
-        team->ring[team->consumed++ % team->ring_size].done = false;
+        stretch **place = &team->ring[team->consumed++ % team->ring_size];
+        if (*place != NULL) {
+            (*place)->taken = (*place)->done = false;
+            *place = NULL;
+        }
     }
     team->claimed = weir_max(team->claimed, team->consumed);
     team->paused = false;
@@ -198,12 +212,12 @@ static void commit(weir_source *source, stretch *part) {
     /* Where it does not matter how events are cut into batches, the stretch becomes one. */
     if (source->sink->any_batches && !source->stream.header.sorted) {
         weir_source_flush(source);
-        weir_event *const spent = source->batch;
+        weir_event *const own = source->batch;
         source->batch = part->events;
         source->batched = weir_source_stopped(source) ? 0 : part->count;
         source->line += source->batched;
-        part->events = spent;
         weir_source_flush(source);
+        source->batch = own;
         return;
     }
     for (size_t i = 0; i < part->count && !weir_source_stopped(source); i++) {
