@@ -31,12 +31,15 @@ static const weir_flag flags[] = {
     {0}};
 
 static void consume(const weir_run *run, const weir_event *events, size_t count) {
-    (void)run;
-    const bool added = weir_series_add_together(&series, events, count) != NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!added) {
+    if (weir_series_add_together(&series, events, count) == NULL) {
+        for (size_t i = 0; i < count; i++) {
             weir_series_add(&series, &events[i]);
         }
+    }
+    if (weir_coverage_add_uncovered(&coverage, run, events, count)) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
         if (weir_coverage_add(&coverage, &events[i])) {
             const weir_event counted = weir_covered_work(&events[i]);
             weir_series_add(&covered, &counted);

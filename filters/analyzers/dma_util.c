@@ -42,9 +42,9 @@ static void consume(const weir_run *run, const weir_event *events, size_t count)
         const uint64_t end = weir_end(event);
         weir_union_add(&core->by_type[event->type], event->start, end);
         /* Compute joins as an empty interval, which is cheaper than a branch on the type. */
-        weir_union_add(&core->dma, event->start,
-                       event->type == WEIR_MAC_COMPUTE ? event->start : end);
-        if (event->port != 0 && event->type != WEIR_MAC_COMPUTE) {
+        const uint64_t if_dma = (uint64_t)(event->type == WEIR_MAC_COMPUTE) - 1;
+        weir_union_add(&core->dma, event->start & if_dma, end & if_dma);
+        if ((event->port & if_dma) != 0) {
             weir_union_add(&((port_row *)weir_table_row(&ports, event->port))->busy, event->start,
                            end);
         }

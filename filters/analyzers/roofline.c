@@ -36,25 +36,32 @@ static void add_precision(const weir_event *event) {
     }
 }
 
-static void consume(const weir_run *run, const weir_event *events, size_t count) {
-    (void)run;
+static void add_to_kernel(const weir_event *event) {
     const weir_set point = WEIR_BIT(WEIR_FIELD_OPS) | WEIR_BIT(WEIR_FIELD_BYTES);
+    const bool named_work = (event->present & point) * event->name > 0; /* one branch, not two */
+    if (WEIR_UNLIKELY(named_work) && (event->tier == 0 || !weir_is_host_tier(event->tier))) {
+        kernel_row *kernel = weir_table_row(&kernels, event->name);
+        kernel->ops += event->ops;
+        kernel->bytes += event->bytes;
+        kernel->ticks += event->duration;
+    }
+}
+
+static void consume(const weir_run *run, const weir_event *events, size_t count) {
     weir_work_add_all(&all_work, events, count);
     for (const weir_event *event = events; event < events + count; event++) {
-        const bool named_work =
-            (event->present & point) * event->name > 0; /* one branch, not two */
-        if (named_work && (event->tier == 0 || !weir_is_host_tier(event->tier))) {
-            kernel_row *kernel = weir_table_row(&kernels, event->name);
-            kernel->ops += event->ops;
-            kernel->bytes += event->bytes;
-            kernel->ticks += event->duration;
+        add_to_kernel(event);
+        if (WEIR_UNLIKELY(weir_has(event, WEIR_FIELD_PRECISION))) {
+            add_precision(event);
         }
+    }
+    if (weir_coverage_add_uncovered(&coverage, run, events, count)) {
+        return;
+    }
+    for (const weir_event *event = events; event < events + count; event++) {
         if (weir_coverage_add(&coverage, event)) {
             const weir_event counted = weir_covered_work(event);
             weir_work_add(&covered_work, &counted);
-        }
-        if (weir_has(event, WEIR_FIELD_PRECISION)) {
-            add_precision(event);
         }
     }
 }

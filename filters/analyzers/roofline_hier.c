@@ -15,8 +15,10 @@ static weir_table covered = WEIR_TABLE(weir_tier_work);
 static weir_coverage coverage;
 
 static void consume(const weir_run *run, const weir_event *events, size_t count) {
-    (void)run;
     weir_tier_work_add(&tiers, events, count);
+    if (weir_coverage_add_uncovered(&coverage, run, events, count)) {
+        return;
+    }
     for (const weir_event *event = events; event < events + count; event++) {
         if (weir_coverage_add(&coverage, event)) {
             const weir_event counted = weir_covered_work(event);

@@ -2,6 +2,19 @@
 
 #include "weir/format.h"
 
+bool weir_coverage_add_uncovered(weir_coverage *coverage, const weir_run *run,
+                                 const weir_event *work, size_t count) {
+    if (weir_in(run->fields_met, WEIR_FIELD_SHAPES)) {
+        return false;
+    }
+    weir_sum ticks = 0;
+    for (size_t i = 0; i < count; i++) {
+        ticks += work[i].duration;
+    }
+    coverage->ticks += ticks;
+    return true;
+}
+
 bool weir_covers_no_ops(const weir_coverage *coverage, weir_report *report) {
     const bool none = coverage->from_shapes && !coverage->has_ops;
     if (none) {

@@ -3,6 +3,7 @@
 #ifndef WEIR_ANALYSIS_COVERAGE_H
 #define WEIR_ANALYSIS_COVERAGE_H
 
+#include "base/word.h"
 #include "weir/work.h"
 
 typedef struct {
@@ -11,7 +12,8 @@ typedef struct {
 } weir_coverage;
 
 static inline bool weir_is_covered(const weir_event *work) {
-    return weir_has(work, WEIR_FIELD_SHAPES) && work->type == WEIR_MAC_COMPUTE &&
+    /* Without the hint the type is tested first, and no branch predictor can learn that. */
+    return WEIR_UNLIKELY(weir_has(work, WEIR_FIELD_SHAPES)) && work->type == WEIR_MAC_COMPUTE &&
            (weir_has(work, WEIR_FIELD_OPS) || weir_has(work, WEIR_FIELD_BYTES));
 }
 
@@ -26,6 +28,10 @@ static inline bool weir_coverage_add(weir_coverage *coverage, const weir_event *
     coverage->has_ops |= work->ops > 0;
     return true;
 }
+
+/* Adds a whole batch at once, and returns true, if none of it can be covered. */
+bool weir_coverage_add_uncovered(weir_coverage *coverage, const weir_run *run,
+                                 const weir_event *work, size_t count);
 
 /* The covered work with its ops, which for an operator that only moves data are 0. */
 static inline weir_event weir_covered_work(const weir_event *work) {

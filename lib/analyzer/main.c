@@ -50,6 +50,7 @@ static void follow(weir_stream *stream) {
     run.total_cycles = span.total_cycles;
     run.num_cores = cores;
     run.block = stream->header.block;
+    run.fields_met = stream->census.fields;
     start_once(stream);
     if (more_cores) {
         weir_resolve_hardware(&run);

@@ -6,8 +6,10 @@
 
 void weir_slices_init(weir_slices *slices, const weir_hotspot_rule *rule, weir_type type) {
     const uint64_t first = rule->first_cycle / rule->step;
-    *slices =
-        (weir_slices){.step = rule->step, .current = first, .current_start = first * rule->step};
+    *slices = (weir_slices){.step = rule->step,
+                            .reciprocal = UINT64_MAX / rule->step,
+                            .current = first,
+                            .current_start = first * rule->step};
     weir_sliding_init(&slices->sliding, rule, type);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 } weir_slot;
 
 typedef struct {
-    uint64_t step;
+    uint64_t step, reciprocal;       /* UINT64_MAX / step */
     uint64_t current, current_start; /* the slice that is being filled, and its first tick */
     uint64_t started;                /* events that start in it */
     int32_t busy, running;           /* cores, as it begins */
@@ -53,7 +53,10 @@ static inline void weir_slices_reach(weir_slices *slices, uint64_t now) {
  * before it, so that an event that ends there does not run into the next. */
 static inline void weir_slices_add(weir_slices *slices, weir_edge edge) {
     const uint64_t offset = edge.time - slices->current_start;
-    const uint64_t ahead = offset <= slices->step ? 0 : (offset - 1) / slices->step;
+    /* The product's top half is that quotient, or 0 for 0, while offset x step fits in 64 bits. */
+    const uint64_t ahead = offset <= slices->reciprocal
+                               ? (uint64_t)((weir_sum)offset * slices->reciprocal >> 64)
+                               : (offset - 1) / slices->step;
     if (ahead >= WEIR_WHEEL_SLOTS) {
         weir_slices_defer(slices, edge);
         return;

@@ -1,5 +1,6 @@
 #include "kernels.h"
 
+#include "analysis/picks.h"
 #include "base/json.h"
 
 #include <math.h>
@@ -69,34 +70,40 @@ static void add_time(weir_kernels *kernels, weir_kernel *kernel, const weir_even
     }
 }
 
+static void add_execution(weir_kernels *kernels, const weir_run *run, const weir_event *event) {
+    weir_kernel *kernel = weir_table_row(&kernels->rows, event->name);
+    kernel->first_start =
+        kernel->executions++ == 0 ? event->start : weir_min(kernel->first_start, event->start);
+    kernel->last_end = weir_max(kernel->last_end, weir_end(event));
+    kernel->collective |= event->type == WEIR_COMM;
+    if (event->duration > 0 || run->timeline) { /* with no timeline, 0 is "not measured" */
+        add_time(kernels, kernel, event);
+    }
+    const uint64_t own =
+        (event->present & WEIR_EXTRAS) != 0 ? take_extras(kernel, event) : event->duration;
+    kernel->own_ticks += own;
+    kernels->ticks += own;
+    kernels->nested |= own < event->duration;
+    if ((event->present & WEIR_COUNTER_FIELDS) != 0) {
+        weir_counters_add(&kernel->counters, event);
+        kernel->precision = event->precision;
+    }
+    if (event->device != 0) {
+        ((weir_kernel_device *)weir_table_row(&kernels->devices, event->name << 32 | event->device))
+            ->executions++;
+    }
+}
+
 void weir_kernels_add(weir_kernels *kernels, const weir_run *run, const weir_event *events,
                       size_t count) {
-    for (const weir_event *event = events; event < events + count; event++) {
-        if (event->name == 0 ||
-            (weir_in(WEIR_DMA_TYPES, event->type) && !is_copy_kernel(kernels, event->name))) {
-            continue;
-        }
-        weir_kernel *kernel = weir_table_row(&kernels->rows, event->name);
-        kernel->first_start =
-            kernel->executions++ == 0 ? event->start : weir_min(kernel->first_start, event->start);
-        kernel->last_end = weir_max(kernel->last_end, weir_end(event));
-        kernel->collective |= event->type == WEIR_COMM;
-        if (event->duration > 0 || run->timeline) { /* with no timeline, 0 is "not measured" */
-            add_time(kernels, kernel, event);
-        }
-        const uint64_t own =
-            (event->present & WEIR_EXTRAS) != 0 ? take_extras(kernel, event) : event->duration;
-        kernel->own_ticks += own;
-        kernels->ticks += own;
-        kernels->nested |= own < event->duration;
-        if ((event->present & WEIR_COUNTER_FIELDS) != 0) {
-            weir_counters_add(&kernel->counters, event);
-            kernel->precision = event->precision;
-        }
-        if (event->device != 0) {
-            ((weir_kernel_device *)weir_table_row(&kernels->devices,
-                                                  event->name << 32 | event->device))
-                ->executions++;
+    weir_picks named;
+    for (const weir_event *next = events; next < events + count;) {
+        next = weir_pick_named(&named, next, events + count, WEIR_EVERY_TYPE);
+        for (size_t i = 0; i < named.count; i++) {
+            const weir_event *event = named.events[i];
+            if (!weir_in(WEIR_DMA_TYPES, event->type) || is_copy_kernel(kernels, event->name)) {
+                add_execution(kernels, run, event);
+            }
         }
     }
 }

@@ -11,11 +11,17 @@ int weir_longest_gap_first(const void *left, const void *right) {
                                       : WEIR_COMPARE(a->start, b->start);
 }
 
-void weir_put_gaps(const weir_run *run, weir_report *report, weir_top *gaps) {
-    const weir_gap *longest = weir_top_finish(gaps);
-    weir_put_count(weir_payload(report), "gap_count", gaps->offered);
+void weir_rank_gap(weir_gaps *gaps, size_t limit, const weir_gap *gap) {
+    weir_top_offer(&gaps->longest, limit, gap);
+    const weir_gap *last = weir_top_cutoff(&gaps->longest, limit);
+    gaps->too_short = last != NULL ? last->end - last->start - 1 : 0;
+}
+
+void weir_put_gaps(const weir_run *run, weir_report *report, weir_gaps *gaps) {
+    const weir_gap *longest = weir_top_finish(&gaps->longest);
+    weir_put_count(weir_payload(report), "gap_count", gaps->count);
     weir_value *list = weir_put_list(weir_payload(report), "gaps");
-    for (const weir_gap *each = longest; each < longest + gaps->count; each++) {
+    for (const weir_gap *each = longest; each < longest + gaps->longest.count; each++) {
         weir_value *row = weir_put_object(list, NULL);
         weir_put_count(row, "core_id", each->core_id);
         weir_put_count(row, "start_cycle", each->start);
@@ -24,7 +30,7 @@ void weir_put_gaps(const weir_run *run, weir_report *report, weir_top *gaps) {
         weir_put_string(row, "after", each->after);
         weir_put_string(row, "before", each->before);
     }
-    if (gaps->count > 0) {
+    if (gaps->longest.count > 0) {
         weir_summary(report, "longest gap %s%s%s",
                      weir_format_time(run, (double)(longest->end - longest->start)).text,
                      longest->before != 0 ? ", before " : "",

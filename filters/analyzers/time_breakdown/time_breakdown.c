@@ -34,14 +34,13 @@ static const weir_set set_types[SET_COUNT] = {
 };
 
 static weir_table cores = WEIR_TABLE(core_row);
-static weir_top gaps = WEIR_GAPS;
+static weir_gaps gaps = WEIR_GAPS;
 static uint64_t first_start = UINT64_MAX, last_end;
 
-static void offer_gap(const weir_run *run, const core_row *core, uint64_t end, weir_string before) {
+static inline void offer_gap(const weir_run *run, const core_row *core, uint64_t end,
+                             weir_string before) {
     const uint64_t start = core->started ? core->covered[WORK].end : first_start;
-    if (start < end) {
-        weir_top_offer(&gaps, run->top, &(weir_gap){core->id, start, end, core->last_name, before});
-    }
+    weir_gaps_add(&gaps, run->top, (weir_gap){core->id, start, end, core->last_name, before});
 }
 
 static void consume(const weir_run *run, const weir_event *events, size_t count) {

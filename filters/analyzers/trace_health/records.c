@@ -1,5 +1,6 @@
 #include "records.h"
 
+#include "analysis/picks.h"
 #include "census.h"
 
 #include <string.h>
@@ -107,7 +108,7 @@ static void check_overrun(weir_records *records, const lane_row *lane, const wei
     }
 }
 
-void weir_records_add(weir_records *records, const weir_event *event) {
+static void add_record(weir_records *records, const weir_event *event) {
     const uint64_t key = weir_lane_key(event);
     lane_row *lane = records->lanes.count < WEIR_MAX_LANES ? weir_table_row(&records->lanes, key)
                                                            : weir_table_find(&records->lanes, key);
@@ -130,6 +131,18 @@ void weir_records_add(weir_records *records, const weir_event *event) {
     *lane = (lane_row){key,         event->start, event->duration, name->last_duration,
                        event->name, event->type,  lane->capturing};
     name->last_duration = event->duration;
+}
+
+void weir_records_add(weir_records *records, const weir_event *events, size_t count) {
+    const weir_set kernels_and_calls =
+        WEIR_BIT(WEIR_MAC_COMPUTE) | WEIR_BIT(WEIR_COMM) | WEIR_BIT(WEIR_API_CALL);
+    weir_picks named;
+    for (const weir_event *next = events; next < events + count;) {
+        next = weir_pick_named(&named, next, events + count, kernels_and_calls);
+        for (size_t i = 0; i < named.count; i++) {
+            add_record(records, named.events[i]);
+        }
+    }
 }
 
 /* Where the file links no kernel to its launch, any of them may be a launch's. */

@@ -31,8 +31,8 @@ typedef struct {
 
 weir_records weir_no_records(void);
 
-/* Takes kernels and API calls, in start order. */
-void weir_records_add(weir_records *records, const weir_event *event);
+/* Takes events in start order, and reads the named kernels and API calls among them. */
+void weir_records_add(weir_records *records, const weir_event *events, size_t count);
 
 /* The fewest launches, and replays of a graph, that can have no kernel in the trace. */
 uint64_t weir_lost_launches(const weir_records *records);

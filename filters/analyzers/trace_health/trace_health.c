@@ -38,16 +38,16 @@ static void start(const weir_run *run) {
 }
 
 static void consume(const weir_run *run, const weir_event *events, size_t count) {
-    const weir_set kernels_and_calls =
-        WEIR_BIT(WEIR_MAC_COMPUTE) | WEIR_BIT(WEIR_COMM) | WEIR_BIT(WEIR_API_CALL);
     tally sums = seen;
     for (const weir_event *event = events; event < events + count; event++) {
         /* Types arrive in no pattern that a branch predictor could learn, hence the masks. */
         const uint64_t work = -(uint64_t)weir_in(WEIR_WORK_TYPES, event->type);
         const uint64_t unsized =
             -(uint64_t)(weir_in(WEIR_DMA_TYPES, event->type) & !weir_has(event, WEIR_FIELD_BYTES));
-        sums.zero_length += (event->duration == 0) & (event->type != WEIR_MOE_ROUTE);
-        sums.zero_length_work += (event->duration == 0) & work;
+        if (event->duration == 0) {
+            sums.zero_length += event->type != WEIR_MOE_ROUTE;
+            sums.zero_length_work += work & 1;
+        }
         sums.work_ticks += event->duration & work;
         if (weir_tier_kind_in(&tiers, &run->hardware, event->tier) == WEIR_OUTERMOST_TIER) {
             sums.bytes += event->bytes & work;
@@ -60,11 +60,9 @@ static void consume(const weir_run *run, const weir_event *events, size_t count)
             ((weir_unknown_type *)weir_table_row(&unknown_types, event->type_name))->count++;
         }
         weir_lanes_add(&lanes, event);
-        if ((event->name & -(uint64_t)weir_in(kernels_and_calls, event->type)) != 0) {
-            weir_records_add(&records, event);
-        }
     }
     seen = sums;
+    weir_records_add(&records, events, count);
 }
 
 /* Puts a count, and mentions it if there are any. */

@@ -51,6 +51,9 @@ typedef struct {
     size_t core_count;
     const weir_ending *ending;
     const weir_value *edges, *parameters; /* the header's, or NULL */
+
+    /* In consume(): no event so far, this batch's included, has a field outside this set. */
+    weir_set fields_met;
 } weir_run;
 
 /* Ticks as seconds; NAN for an unknown clock. */

@@ -20,6 +20,11 @@ typedef struct {
 /* Keeps a copy of the item if it is among the first `limit` so far. */
 void weir_top_offer(weir_top *top, size_t limit, const void *item);
 
+/* The item that a new one must beat; NULL while there is room. */
+static inline const void *weir_top_cutoff(const weir_top *top, size_t limit) {
+    return top->count < limit ? NULL : top->items;
+}
+
 /* Sorts the `count` kept items and returns them. Offer nothing afterwards. */
 const void *weir_top_finish(weir_top *top);
 
