@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/decimal.h"
+#include "base/word.h"
 #include "weir/value.h"
 
 #include <string.h>
@@ -37,6 +38,18 @@ static inline void weir_event_clear(weir_event *event) {
         event->word[weir_take_member(&rest)] = 0;
     }
     memset(event, 0, WEIR_COMMON_BYTES);
+}
+
+/* Asks for the common fields of a later event, which another core's cache may hold. It need not
+ * exist: a prefetch never faults. */
+WEIR_INLINE void weir_prefetch_event(const weir_event *event, size_t ahead, bool to_write) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the array's end */
+    const void *later = (const void *)((uintptr_t)event + ahead * sizeof *event);
+    if (to_write) {
+        __builtin_prefetch(later, 1);
+    } else {
+        __builtin_prefetch(later);
+    }
 }
 
 /* Copies onto such an event. */

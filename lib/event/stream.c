@@ -2,6 +2,7 @@
 
 #include "base/program.h"
 #include "base/word.h"
+#include "event/fields.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -64,6 +65,7 @@ void weir_stream_count(weir_stream *stream, const weir_event *events, size_t cou
     weir_set fields = 0;
     size_t context = 0;
     for (const weir_event *event = events; event < events + count; event++) {
+        weir_prefetch_event(event, 32, false);
         census->type_counts[event->type]++;
         fields |= event->present;
         if (WEIR_UNLIKELY(event->type > WEIR_OTHER)) {

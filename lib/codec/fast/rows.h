@@ -68,6 +68,7 @@ WEIR_INLINE void store_spelling(const weir_spelling *found, weir_event *event, u
                                 bool is_type) {
     if (is_type) {
         event->type = found->type;
+        weir_prefetch_event(event, WEIR_CHUNK, true); /* the next chunk's */
     }
     if (!is_type || WEIR_UNLIKELY(found->present)) {
         event->word[field] = found->string;
