@@ -58,7 +58,7 @@ static void count_burst(tally *sum, const burst *done) {
     sum->bursts++;
     sum->meeting += meets;
     sum->cycles += done->end - done->start;
-    sum->meeting_cycles += meets ? done->end - done->start : 0;
+    sum->meeting_cycles += (done->end - done->start) & -(uint64_t)meets;
 }
 
 static void close_burst(const burst *done) {

@@ -8,6 +8,7 @@
  */
 #include "analysis/coverage.h"
 #include "analysis/roofs.h"
+#include "base/word.h"
 
 #include <weir.h>
 

@@ -3,7 +3,6 @@
 #ifndef WEIR_ANALYSIS_COVERAGE_H
 #define WEIR_ANALYSIS_COVERAGE_H
 
-#include "base/word.h"
 #include "weir/work.h"
 
 typedef struct {
@@ -11,10 +10,11 @@ typedef struct {
     bool from_shapes, has_ops; /* some work is covered; and does more than move data */
 } weir_coverage;
 
+/* The type is a mask, since no branch predictor could learn it. */
 static inline bool weir_is_covered(const weir_event *work) {
-    /* Without the hint the type is tested first, and no branch predictor can learn that. */
-    return WEIR_UNLIKELY(weir_has(work, WEIR_FIELD_SHAPES)) && work->type == WEIR_MAC_COMPUTE &&
-           (weir_has(work, WEIR_FIELD_OPS) || weir_has(work, WEIR_FIELD_BYTES));
+    const weir_set amounts = WEIR_BIT(WEIR_FIELD_OPS) | WEIR_BIT(WEIR_FIELD_BYTES);
+    const weir_set if_compute = work->present & -(weir_set)(work->type == WEIR_MAC_COMPUTE);
+    return weir_in(if_compute, WEIR_FIELD_SHAPES) && (if_compute & amounts) != 0;
 }
 
 /* Returns whether the work is covered. */
