@@ -40,8 +40,26 @@ void weir_quantiles_add(weir_quantiles *quantiles, uint64_t value) {
     quantiles->greatest = weir_max(quantiles->greatest, value);
 }
 
-static int ascending(const void *left, const void *right) {
-    return WEIR_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+/* A radix sort, a byte at a time from the lowest: many times as fast as qsort(). */
+static void sort_values(weir_quantiles *quantiles) {
+    uint64_t *spare = weir_allocate(WEIR_EXACT_VALUES, sizeof *spare);
+    for (unsigned shift = 0; shift < 64 && quantiles->greatest >> shift != 0; shift += 8) {
+        uint64_t *values = quantiles->values;
+        uint32_t places[UINT8_MAX + 2] = {0};
+        for (size_t i = 0; i < quantiles->count; i++) {
+            places[(uint8_t)(values[i] >> shift) + 1]++;
+        }
+        for (size_t byte = 1; byte <= UINT8_MAX; byte++) {
+            places[byte] += places[byte - 1];
+        }
+        for (size_t i = 0; i < quantiles->count; i++) {
+            spare[places[(uint8_t)(values[i] >> shift)]++] = values[i];
+        }
+        quantiles->values = spare;
+        spare = values;
+    }
+    free(spare);
+    quantiles->sorted = true;
 }
 
 uint64_t weir_quantile(weir_quantiles *quantiles, uint32_t part, uint32_t whole) {
@@ -51,8 +69,7 @@ uint64_t weir_quantile(weir_quantiles *quantiles, uint32_t part, uint32_t whole)
     }
     if (weir_quantiles_exact(quantiles)) {
         if (!quantiles->sorted) {
-            qsort(quantiles->values, quantiles->count, sizeof *quantiles->values, ascending);
-            quantiles->sorted = true;
+            sort_values(quantiles);
         }
         return quantiles->values[rank - 1];
     }
