@@ -87,6 +87,19 @@ measured() {
     holds '.payload.achieved_gops == null'
 }
 
+@test "work from long before the first shapes counts as not covered" {
+    awk 'BEGIN { for (i = 0; i < 3000; i++)
+        printf "{\"event_type\":\"MAC_COMPUTE\",\"start_cycle\":%d,\"duration\":1}\n", i }' >trace
+    event MAC_COMPUTE 0 3000 1000 '"shapes":"bf16[1]","bytes":30,"ops":60000' >>trace
+    weir-sort --to packed trace >packed
+    for analyzer in roofline roofline-hier ai-trend; do
+        for file in trace packed; do
+            run -0 "weir-$analyzer" --json "$file"
+            holds '.payload.covered_share == 0.25'
+        done
+    done
+}
+
 @test "ops from shapes are over the covered work alone, and raise no flag" {
     {
         header '"time_unit":"ns","source":"kineto","hw":"h100-sxm"'

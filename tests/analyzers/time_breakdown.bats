@@ -36,6 +36,14 @@ two_cores() {
     holds '.payload | .gap_count == 3 and (.gaps | length) == 1 and (.cores | length) == 1 and .idle_cycles == 110'
 }
 
+@test "of equal gaps the lowest core's is listed, though the list was full before it" {
+    run -0 weir-time-breakdown --json --top 1 < <(
+        event MAC_COMPUTE 1 0 10 && event MAC_COMPUTE 1 20 30
+        event MAC_COMPUTE 0 0 30 && event MAC_COMPUTE 0 40 10
+    )
+    holds '.payload | .gap_count == 2 and (.gaps | map([.core_id, .start_cycle]) == [[0, 30]])'
+}
+
 @test "a gap follows the event that ended last, not the one that started last" {
     run -0 weir-time-breakdown --json < <(
         event COMM 0 0 50 '"name":"long"'

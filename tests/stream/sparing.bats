@@ -11,6 +11,10 @@ as_when_alone() {
     done | cmp - together
 }
 
+packed_header() {
+    weir-convert --sort --to packed-2 "$1" | LC_ALL=C grep -ao '{"weir":[ -~]*}'
+}
+
 @test "analyzers whose field never comes, or comes last, with room to spool or none" {
     "$BUILD/tests/bench/events" --events 20000 >plain
     as_when_alone plain
@@ -23,7 +27,27 @@ as_when_alone() {
     as_when_alone late
     holds '.status == "ok" and .payload.count > 10000' "$(grep '"analyzer_id":"operators"' together)"
     TMPDIR=$PWD/nowhere weir --json --skip verdict late | cmp - together
-    (ulimit -f 20 && weir --json --skip verdict late) | cmp - together
+
+    # A stream that is in order passes the converter at once, so no header says what is to come.
+    weir-sort late >passing
+    holds 'has("contents") | not' "$(packed_header passing)"
+    as_when_alone passing
+    TMPDIR=$PWD/nowhere weir --json --skip verdict passing | cmp - together
+    (ulimit -f 20 && weir --json --skip verdict passing) | cmp - together
+}
+
+@test "a packed header lists its contents only if the writer has seen them, and no input's list is believed" {
+    {
+        event COMM 0 10 5
+        event DMA_READ 0 0 5 '"port":"HP0","bytes":64'
+    } >events
+    holds '.contents == {"types":["DMA_READ","COMM"],"fields":["bytes","port"]}' "$(packed_header events)"
+    {
+        echo '{"weir":1,"sorted":true,"total_cycles":15,"num_cores":1,"contents":{"types":[],"fields":[]}}'
+        tac events
+    } >claims
+    holds '.sorted and (has("contents") | not)' "$(packed_header claims)"
+    as_when_alone claims
 }
 
 @test "long names are shared, and another stream's are not mistaken for them" {

@@ -138,18 +138,40 @@ static bool lists_agree(void) {
     return same;
 }
 
+static void find_hotspots(void) {
+    actual.count = 0;
+    weir_hotspots *hotspots = weir_hotspots_new(&rule);
+    weir_hotspots_add(hotspots, events, event_count);
+    weir_hotspots_finish(hotspots, span_end);
+    qsort(actual.items, actual.count, sizeof *actual.items, by_type_and_start);
+}
+
+/* The same trace in finer ticks has the same hotspots, where products pass 64 bits too. */
+static bool agrees_when_stretched(uint64_t bits) {
+    rule.step <<= bits;
+    rule.window <<= bits;
+    span_end <<= bits;
+    for (size_t i = 0; i < event_count; i++) {
+        events[i].start <<= bits;
+        events[i].duration <<= bits;
+    }
+    for (size_t i = 0; i < expected.count; i++) {
+        expected.items[i].start <<= bits;
+        expected.items[i].end <<= bits;
+    }
+    find_hotspots();
+    return lists_agree();
+}
+
 int main(void) {
     size_t compared = 0;
     for (uint64_t seed = 1; seed <= TRIALS; seed++) {
         draw_trace(seed);
-        actual.count = expected.count = 0;
-        weir_hotspots *hotspots = weir_hotspots_new(&rule);
-        weir_hotspots_add(hotspots, events, event_count);
-        weir_hotspots_finish(hotspots, span_end);
-        qsort(actual.items, actual.count, sizeof *actual.items, by_type_and_start);
+        find_hotspots();
+        expected.count = 0;
         expect(WEIR_DMA_READ);
         expect(WEIR_BARRIER_SYNC);
-        if (!lists_agree()) {
+        if (!lists_agree() || (rule.first_cycle == 0 && !agrees_when_stretched(20 + seed % 29))) {
             printf("seed %" PRIu64 ": the hotspots differ from the oracle's\n", seed);
             return EXIT_FAILURE;
         }
