@@ -23,7 +23,7 @@ teardown() {
     done | cmp - <(grep -v '"analyzer_id":"verdict"' all)
 }
 
-@test "an analyzer that starts late, or only at the end, reports as if it had read everything" {
+@test "an analyzer that wakes late, or only at the end, reports as if it had read everything" {
     { # the first stall, with its name and its core, comes after many blocks
         cat in
         event LOCK_STALL 77 900000000 5 '"name":"late"'
@@ -37,19 +37,26 @@ teardown() {
     done | cmp - <(echo "$output")
 }
 
-@test "an analyzer is not started until an event that it reads arrives" {
+@test "an analyzer is not fed until an event that it reads arrives" {
+    for type in MAC_COMPUTE MOE_ROUTE; do
+        id=${type%_*}
+        own_analyzer "${id,,}" "tee $type.got | $(says info fed)" \
+            "\"encodings\": [\"packed-2\"], \"types\": [\"$type\"]"
+    done
     mkfifo feed
-    weir feed >out 3>&- &
+    weir --only mac,moe feed >out 3>&- &
     driver=$!
     exec 7>feed
     header '"sorted":true,"first_cycle":0,"total_cycles":20,"num_cores":1' >&7
-    event MAC_COMPUTE 0 0 10 >&7
-    eventually descendant $driver weir-roofline
-    run -1 descendant $driver weir-moe-sparsity
+    event MAC_COMPUTE 0 0 10 '"name":"first"' >&7
+    eventually grep -a first MAC_COMPUTE.got
+    eventually test -e MOE_ROUTE.got
+    [ ! -s MOE_ROUTE.got ]
     event MOE_ROUTE 0 10 0 '"expert":1' >&7
-    eventually descendant $driver weir-moe-sparsity
+    eventually grep -a first MOE_ROUTE.got
     exec 7>&-
     wait $driver
+    cmp MAC_COMPUTE.got MOE_ROUTE.got
 }
 
 @test "the verdict is one more line and record, but under --only it comes only if it is named" {

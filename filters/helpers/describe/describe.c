@@ -141,7 +141,7 @@ static weir_set types_listed(const weir_value *descriptor, const char *key) {
     return types;
 }
 
-/* Words that the driver and fan-out look for, each between spaces. The sets start an analyzer. */
+/* Words that the driver and fan-out look for, each between spaces. The sets wake an analyzer. */
 static void append_traits(weir_buffer *out, const weir_value *descriptor) {
     weir_appendf(out, " %s %s%s%s",
                  lists(descriptor, "encodings", "packed-2") ? "packed-2"
