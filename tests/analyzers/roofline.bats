@@ -91,9 +91,9 @@ measured() {
     awk 'BEGIN { for (i = 0; i < 3000; i++)
         printf "{\"event_type\":\"MAC_COMPUTE\",\"start_cycle\":%d,\"duration\":1}\n", i }' >trace
     event MAC_COMPUTE 0 3000 1000 '"shapes":"bf16[1]","bytes":30,"ops":60000' >>trace
-    weir-sort --to packed trace >packed
+    weir-sort --to packed trace >blocks
     for analyzer in roofline roofline-hier ai-trend; do
-        for file in trace packed; do
+        for file in trace blocks; do
             run -0 "weir-$analyzer" --json "$file"
             holds '.payload.covered_share == 0.25'
         done
