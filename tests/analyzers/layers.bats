@@ -71,6 +71,18 @@ two_layers() {
     holds '[.payload.layers[].elapsed_cycles] == [60, 14]'
 }
 
+@test "phases that overlap in turn on two cores each get a row, and nesting past the limit a note" {
+    phases() { # COUNT START DURATION, as jq of each number
+        seq "$1" | jq -c "{core_id: (. % 2), start_cycle: ($2), name: \"p\(.)\"} as \$both
+            | \$both + {event_type: \"PHASE\", duration: ($3)}, \$both + {event_type: \"MAC_COMPUTE\", duration: 1, ops: 1}"
+    }
+    run -0 weir-layers --hw hw.json -j --top 0 <(phases 3000 '10 * .' 15)
+    holds '.payload.layers | length == 3000 and all(.ops == 1) and (map(.elapsed_cycles) | unique == [10, 15])'
+    holds 'all(.notes[]; test("nested") | not)'
+    run -0 weir-layers --hw hw.json -j --top 0 <(phases 1026 . '5000 - 2 * .')
+    holds '(.payload.layers | length == 1024) and any(.notes[]; test("2 phases nested more than 1,024 deep"))'
+}
+
 @test "without layers the innermost phase makes the row, and without phases the name" {
     {
         event MAC_COMPUTE 0 0 5 '"ops":1,"name":"early"'

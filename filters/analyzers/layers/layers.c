@@ -143,8 +143,9 @@ static void summarise(const weir_run *run, weir_report *report, const weir_table
                  binding != NULL ? binding : "", binding != NULL ? "-bound" : "");
     const weir_label count = weir_format_counted(table->count, nouns[rows.grouping]);
     if (sum.memory_bound + sum.compute_bound > 0) {
-        weir_summary(report, "%s: %zu memory-bound, %zu compute-bound", count.text,
-                     sum.memory_bound, sum.compute_bound);
+        weir_summary(report, "%s: %s memory-bound, %s compute-bound", count.text,
+                     weir_format_count(sum.memory_bound).text,
+                     weir_format_count(sum.compute_bound).text);
     } else {
         weir_summary(report, "%s", count.text);
     }
@@ -166,6 +167,11 @@ static void add_notes(const weir_run *run, weir_report *report, totals sum) {
     }
     if (rows.grouping == BY_PHASE && rows.overrun) {
         weir_note(report, "work that outlasts its phase counts where it starts");
+    }
+    if (rows.grouping == BY_PHASE && rows.too_deep > 0) {
+        weir_note(report, "counted with the phase around them: %s nested more than %s deep",
+                  weir_format_counted(rows.too_deep, "phase").text,
+                  weir_format_count(MAX_OPEN_PHASES).text);
     }
     if (rows.inner_transfers > 0) {
         weir_note(report, "left out as no traffic to the outermost tier: the bytes of %s",

@@ -60,10 +60,19 @@ static void move_to(layer_rows *rows, uint64_t time) {
 }
 
 static void open_phase(layer_rows *rows, const weir_event *phase) {
-    if (phase->name != 0 && weir_end(phase) > rows->now && rows->open_count < MAX_OPEN_PHASES) {
-        rows->open[rows->open_count].name = phase->name;
-        rows->open[rows->open_count++].end = weir_end(phase);
+    if (phase->name == 0 || weir_end(phase) <= rows->now) {
+        return;
     }
+    /* One that this outlasts, as another core's may, will never be the innermost again. */
+    while (rows->open_count > 0 && rows->open[rows->open_count - 1].end <= weir_end(phase)) {
+        rows->open_count--;
+    }
+    if (rows->open_count == MAX_OPEN_PHASES) {
+        rows->too_deep++;
+        return;
+    }
+    rows->open[rows->open_count].name = phase->name;
+    rows->open[rows->open_count++].end = weir_end(phase);
 }
 
 static void add_work(layer_rows *rows, const weir_event *event, layer_row *of_layer) {

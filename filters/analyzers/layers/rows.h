@@ -21,7 +21,7 @@ typedef struct {
     uint64_t own; /* the part of `elapsed` that no row before it covers */
 } layer_row;
 
-enum { MAX_OPEN_PHASES = 64 };
+enum { MAX_OPEN_PHASES = 1024 };
 
 typedef struct {
     weir_sum work_ticks; /* in a row or not */
@@ -39,6 +39,7 @@ typedef struct {
         uint64_t end;
     } open[MAX_OPEN_PHASES]; /* the innermost last */
     size_t open_count;
+    uint64_t too_deep; /* phases that had no place there */
 
     uint64_t inner_transfers; /* whose bytes were left out, as traffic within the chip */
     layer_grouping grouping;
