@@ -43,6 +43,7 @@ typedef struct {
 
 static weir_table devices = WEIR_TABLE(device_row);
 static weir_table operators = WEIR_TABLE(operator_row);
+static uint64_t left_out; /* records of further devices */
 
 static const weir_flag flags[] = {
     {"MEMORY-GROWTH", WEIR_AMBER,
@@ -117,11 +118,14 @@ static void take_record(device_row *device, const weir_event *record) {
 static void consume(const weir_run *run, const weir_event *events, size_t count) {
     (void)run;
     for (const weir_event *record = events; record < events + count; record++) {
-        const bool room =
-            devices.count < MAX_DEVICES || weir_table_find(&devices, record->core_id) != NULL;
-        if (room && weir_has(record, WEIR_FIELD_ALLOCATED_BYTES) &&
-            (record->tier == 0 || !weir_is_host_tier(record->tier))) {
+        if (!weir_has(record, WEIR_FIELD_ALLOCATED_BYTES) ||
+            (record->tier != 0 && weir_is_host_tier(record->tier))) {
+            continue;
+        }
+        if (devices.count < MAX_DEVICES || weir_table_find(&devices, record->core_id) != NULL) {
             take_record(weir_table_row(&devices, record->core_id), record);
+        } else {
+            left_out++;
         }
     }
 }
@@ -248,6 +252,15 @@ static void collect(const weir_run *run, weir_report *report) {
     report_growth(report, fullest);
     put_lists(run, payload, fullest);
     put_series(payload, fullest);
+    if (left_out > 0) {
+        weir_note(report,
+                  "left out: %s of devices after the first %d: pick those with weir-select --core",
+                  weir_format_counted(left_out, "record").text, MAX_DEVICES);
+    }
+    if (weir_min(fullest->step_count, run->top) > STEPS_KEPT) {
+        weir_note(report, "steps has the first %s and the last",
+                  weir_format_count(STEPS_KEPT - 1).text);
+    }
 }
 
 static const weir_analyzer analyzer = {

@@ -34,6 +34,18 @@ holding() {
     holds '.flag == null'
 }
 
+@test "devices and steps past those that are kept get a note" {
+    run -0 weir-memory --json <(kernel 0 1 0 && for n in {1..258}; do CORE=$n holding "$n" "$n" 1000; done)
+    holds '.payload.peak_allocated_bytes == 256 and any(.notes[]; test("2 records of devices after the first 256"))'
+    seq 1025 | jq -c '{event_type: "ALLOCATOR_RECORD", start_cycle: ., duration: 0, allocated_bytes: 1, step: "s\(.)"}' >trace
+    event MAC_COMPUTE 0 0 1 >>trace
+    run -0 weir-memory --json --top 0 trace
+    holds '.payload.steps[-2:][].name | IN("s1023", "s1025")'
+    holds 'any(.notes[]; test("first 1,023 and the last"))'
+    run -0 weir-memory --json trace
+    holds '.notes == []'
+}
+
 @test "without records it names the profiler's option" {
     run -0 weir-memory --json <(gpu && kernel 0 1 0)
     holds '.status == "no_data" and (.summary | test("profile_memory=True"))'

@@ -38,6 +38,16 @@ model() {
     holds '[.events[] | select(.event_type == "API_CALL") | .correlation] == [1, 2, 3, 4]'
 }
 
+@test "ranges past the deepest that is kept get a note" {
+    {
+        seq 2049 | jq -c '{ph: "X", cat: "cpu_op", name: "op\(.)", pid: 900, tid: 1, ts: ., dur: (5000 - 2 * .)}'
+        launches 1 2100 deep 2200 10
+    } | document >trace.json
+    imports 0 trace.json
+    holds "$WORK"'[work.operator] == ["op2048"]'
+    contains "$output" 'nested more than 2048 deep'
+}
+
 @test "a call's operations and bytes are shared by time, and the parts sum exactly" {
     # 2 x 3 x 5 x 7 = 210 operations; 4 x (15 + 35 + 21) = 284 bytes, of which a third is 94.67.
     model | document >trace.json

@@ -20,6 +20,7 @@ typedef struct {
     weir_table meanings;
     weir_string categories[WEIR_OPERATOR_RANGE + 1];
     uint64_t operator_calls;
+    bool too_deep; /* some range had no place on its thread */
     weir_event event;
 } sweep;
 
@@ -72,6 +73,7 @@ static void take_range(sweep *pass, const weir_record *record, uint64_t start) {
     link_thread *thread = link_thread_at(&pass->threads, range->process, range->thread, start + 1);
     link_frame *frame =
         link_thread_push(thread, start + range->duration, (weir_token){inputs, length});
+    pass->too_deep |= frame == NULL;
     if (frame != NULL) {
         const meaning *name = meaning_of(pass, range->name);
         const bool is_operator = range->kind >= WEIR_MARKED_RANGE && name->frame == range->name;
@@ -231,6 +233,11 @@ void link_sweep(weir_link *link) {
         } else {
             (host->kind == LINK_ALLOCATION ? take_allocation : take_call)(&pass, host);
         }
+    }
+    if (pass.too_deep) {
+        weir_source_note(link->source,
+                         "ranges nested more than %d deep are in no operator or stack",
+                         LINK_MAX_DEPTH);
     }
     weir_table_free(&pass.meanings);
     link_costs_free(&pass.costs);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_DEPTH = 2048, FIRST_PURGE = 1024 };
+enum { FIRST_PURGE = 1024 };
 
 link_threads link_threads_new(void) {
     return (link_threads){.rows = WEIR_MAP(link_thread), .purge_at = FIRST_PURGE};
@@ -83,7 +83,7 @@ link_thread *link_thread_at(link_threads *threads, uint64_t process, int64_t id,
 }
 
 link_frame *link_thread_push(link_thread *thread, uint64_t end, weir_token inputs) {
-    if (thread->depth == MAX_DEPTH) {
+    if (thread->depth == LINK_MAX_DEPTH) {
         return NULL;
     }
     if (thread->depth == thread->capacity) {

@@ -4,6 +4,8 @@
 
 #include "import/link/records.h"
 
+enum { LINK_MAX_DEPTH = 2048 };
+
 typedef struct {
     uint64_t end;
     uint64_t first_end;     /* of this frame and those outside it */
