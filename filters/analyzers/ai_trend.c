@@ -36,7 +36,7 @@ static void consume(const weir_run *run, const weir_event *events, size_t count)
             weir_series_add(&series, &events[i]);
         }
     }
-    if (weir_coverage_add_uncovered(&coverage, run, events, count)) {
+    if (weir_coverage_try_batch(&coverage, run, events, count)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {

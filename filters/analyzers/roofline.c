@@ -56,7 +56,7 @@ static void consume(const weir_run *run, const weir_event *events, size_t count)
             add_precision(event);
         }
     }
-    if (weir_coverage_add_uncovered(&coverage, run, events, count)) {
+    if (weir_coverage_try_batch(&coverage, run, events, count)) {
         return;
     }
     for (const weir_event *event = events; event < events + count; event++) {

@@ -16,7 +16,7 @@ static weir_coverage coverage;
 
 static void consume(const weir_run *run, const weir_event *events, size_t count) {
     weir_tier_work_add(&tiers, events, count);
-    if (weir_coverage_add_uncovered(&coverage, run, events, count)) {
+    if (weir_coverage_try_batch(&coverage, run, events, count)) {
         return;
     }
     for (const weir_event *event = events; event < events + count; event++) {

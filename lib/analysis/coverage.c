@@ -2,8 +2,8 @@
 
 #include "weir/format.h"
 
-bool weir_coverage_add_uncovered(weir_coverage *coverage, const weir_run *run,
-                                 const weir_event *work, size_t count) {
+bool weir_coverage_try_batch(weir_coverage *coverage, const weir_run *run, const weir_event *work,
+                             size_t count) {
     if (weir_in(run->fields_met, WEIR_FIELD_SHAPES)) {
         return false;
     }

@@ -29,9 +29,10 @@ static inline bool weir_coverage_add(weir_coverage *coverage, const weir_event *
     return true;
 }
 
-/* Adds a whole batch at once, and returns true, if none of it can be covered. */
-bool weir_coverage_add_uncovered(weir_coverage *coverage, const weir_run *run,
-                                 const weir_event *work, size_t count);
+/* While the stream has had no shapes, adds a whole batch as not covered. Otherwise it adds nothing,
+ * and returns false. */
+bool weir_coverage_try_batch(weir_coverage *coverage, const weir_run *run, const weir_event *work,
+                             size_t count);
 
 /* The covered work with its ops, which for an operator that only moves data are 0. */
 static inline weir_event weir_covered_work(const weir_event *work) {

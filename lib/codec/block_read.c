@@ -154,8 +154,7 @@ static bool read_column(const weir_block *block, weir_cursor *body, group events
     return good;
 }
 
-/* Gives the events their type and common fields, and clears what earlier ones left in their places.
- */
+/* Gives the events their type and common fields, and clears what earlier ones left there. */
 static void complete(group events, weir_type type, weir_set fields) {
     weir_unpacker *unpacker = events.unpacker;
     weir_rows rows = {.type = type, .present = fields};

@@ -155,7 +155,7 @@ static void append_bits(weir_buffer *out, uint64_t *plane, size_t count) {
     weir_append_varint(out, column.base);
     weir_append_varint(out, column.width << 6 | column.shift);
     const size_t length = weir_column_bytes(column, count);
-    weir_pack(column, count, plane, weir_buffer_reserve(out, length + WEIR_UNPACK_OVERREAD));
+    weir_pack(column, count, plane, weir_buffer_reserve(out, length + WEIR_COLUMN_SLACK));
     out->length += length;
 }
 

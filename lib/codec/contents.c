@@ -14,7 +14,7 @@ void weir_contents_put(weir_value *header, weir_contents contents) {
     }
 }
 
-static bool lists(const weir_value *list, const char *name) {
+bool weir_lists(const weir_value *list, const char *name) {
     for (size_t i = 0; i < weir_item_count(list); i++) {
         const char *item = weir_as_text(weir_item(list, i));
         if (item != NULL && strcmp(item, name) == 0) {
@@ -24,15 +24,20 @@ static bool lists(const weir_value *list, const char *name) {
     return false;
 }
 
-bool weir_contents_read(const weir_value *record, weir_contents *contents) {
-    const weir_value *both = weir_get(record, "contents");
-    *contents = (weir_contents){.fields = WEIR_EXTRAS}; /* which the list does not speak of */
+weir_contents weir_contents_named(const weir_value *types, const weir_value *fields) {
+    weir_contents named = {0};
     for (weir_type type = 0; type < WEIR_TYPE_COUNT; type++) {
-        contents->types |= (weir_set)lists(weir_get(both, "types"), weir_type_name(type)) << type;
+        named.types |= (weir_set)weir_lists(types, weir_type_name(type)) << type;
     }
     for (weir_field field = 0; field < WEIR_FIELD_COUNT; field++) {
-        contents->fields |= (weir_set)lists(weir_get(both, "fields"), weir_field_name(field))
-                            << field;
+        named.fields |= (weir_set)weir_lists(fields, weir_field_name(field)) << field;
     }
+    return named;
+}
+
+bool weir_contents_read(const weir_value *record, weir_contents *contents) {
+    const weir_value *both = weir_get(record, "contents");
+    *contents = weir_contents_named(weir_get(both, "types"), weir_get(both, "fields"));
+    contents->fields |= WEIR_EXTRAS; /* which the list does not speak of */
     return both != NULL;
 }

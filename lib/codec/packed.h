@@ -110,13 +110,18 @@ typedef struct weir_unpacker weir_unpacker;
 /* It writes into a batch that began cleared, and that nothing else writes. */
 weir_unpacker *weir_unpacker_new(weir_event *batch);
 
-/* Unpacks a frame's body, which has WEIR_UNPACK_OVERREAD readable bytes after it. False if it is
+/* Unpacks a frame's body, which has WEIR_COLUMN_SLACK readable bytes after it. False if it is
  * malformed. */
 WEIR_CHECKED bool weir_block_read(weir_block *block, weir_cursor body, weir_unpacker *unpacker);
 
 typedef struct {
     weir_set types, fields;
 } weir_contents;
+
+bool weir_lists(const weir_value *list, const char *name);
+
+/* Those that two lists name. Either list may be NULL, and other names are passed over. */
+weir_contents weir_contents_named(const weir_value *types, const weir_value *fields);
 
 /* A header's `contents`: all the types and fields of the events to come, and perhaps more. Reading
  * returns whether the record has that key. */

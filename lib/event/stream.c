@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FETCHED_AHEAD = 32 }; /* events: enough to hide a trip to another core's cache */
+
 weir_event *weir_new_events(size_t count) {
     weir_event *events = aligned_alloc(64, count * sizeof *events);
     if (events == NULL) {
@@ -65,7 +67,7 @@ void weir_stream_count(weir_stream *stream, const weir_event *events, size_t cou
     weir_set fields = 0;
     size_t context = 0;
     for (const weir_event *event = events; event < events + count; event++) {
-        weir_prefetch_event(event, 32, false);
+        weir_prefetch_event(event, FETCHED_AHEAD, false);
         census->type_counts[event->type]++;
         fields |= event->present;
         if (WEIR_UNLIKELY(event->type > WEIR_OTHER)) {

@@ -87,3 +87,13 @@ busy() {
     run -0 weir-dma-util -j own
     holds '.flag == "DMA-STARVED" and .payload.busiest_port_share == 0.25'
 }
+
+@test "a late transfer is busy time if only compute has come between" {
+    {
+        event DMA_READ 0 0 10
+        for start in 100 200 390; do event MAC_COMPUTE 0 $start 10; done
+        event DMA_READ 0 20 90
+    } >trace
+    run --separate-stderr weir-dma-util -j --every 100 --reorder 1 trace
+    holds '.input.late == 1 and .payload.dma_share == 0.25'
+}

@@ -98,7 +98,7 @@ static void check_block(void) {
 
 static void check_unpacking(unsigned width) {
     enum { MOST = 100 };
-    uint64_t bits[MOST + WEIR_UNPACK_OVERREAD];
+    uint64_t bits[MOST + WEIR_COLUMN_SLACK];
     for (size_t i = 0; i < WEIR_LENGTH(bits); i++) {
         bits[i] = random_next(&seed);
     }
@@ -127,7 +127,7 @@ static void check_packing(void) {
     const weir_bit_column plain = weir_column_for_portably(values, count);
     weir_bit_column column = weir_column_for(values, count);
     CHECK(column.base == plain.base && column.shift == plain.shift && column.width == plain.width);
-    char bits[sizeof values + WEIR_UNPACK_OVERREAD] = {0};
+    char bits[sizeof values + WEIR_COLUMN_SLACK] = {0};
     weir_pack(column, count, values, bits);
     column.bits = bits;
     weir_unpack_portably(column, count, values);

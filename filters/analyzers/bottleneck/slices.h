@@ -20,7 +20,8 @@ typedef struct {
 } weir_slot;
 
 typedef struct {
-    uint64_t step, reciprocal;       /* UINT64_MAX / step */
+    uint64_t step;
+    uint64_t reciprocal;             /* UINT64_MAX / step */
     uint64_t current, current_start; /* the slice that is being filled, and its first tick */
     uint64_t started;                /* events that start in it */
     int32_t busy, running;           /* cores, as it begins */
@@ -53,7 +54,7 @@ static inline void weir_slices_reach(weir_slices *slices, uint64_t now) {
  * before it, so that an event that ends there does not run into the next. */
 static inline void weir_slices_add(weir_slices *slices, weir_edge edge) {
     const uint64_t offset = edge.time - slices->current_start;
-    /* The product's top half is that quotient, or 0 for 0, while offset x step fits in 64 bits. */
+    /* While offset x step fits in 64 bits, the product's top half is (offset - 1) / step, or 0. */
     const uint64_t ahead = offset <= slices->reciprocal
                                ? (uint64_t)((weir_sum)offset * slices->reciprocal >> 64)
                                : (offset - 1) / slices->step;

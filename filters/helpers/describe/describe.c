@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/options.h"
 #include "base/program.h"
+#include "codec/packed.h"
 #include "report/description.h"
 
 #include <fcntl.h>
@@ -122,43 +123,22 @@ static bool is_analyzer(const program *candidate) {
     return true;
 }
 
-static bool lists(const weir_value *descriptor, const char *key, const char *wanted) {
-    const weir_value *list = weir_get(descriptor, key);
-    for (size_t i = 0; i < weir_item_count(list); i++) {
-        const char *text = weir_as_text(weir_item(list, i));
-        if (text != NULL && strcmp(text, wanted) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static weir_set types_listed(const weir_value *descriptor, const char *key) {
-    weir_set types = 0;
-    for (weir_type type = 0; type < WEIR_TYPE_COUNT; type++) {
-        types |= lists(descriptor, key, weir_type_name(type)) ? WEIR_BIT(type) : 0;
-    }
-    return types;
-}
-
 /* Words that the driver and fan-out look for, each between spaces. The sets wake an analyzer. */
 static void append_traits(weir_buffer *out, const weir_value *descriptor) {
+    const weir_value *encodings = weir_get(descriptor, "encodings");
     weir_appendf(out, " %s %s%s%s",
-                 lists(descriptor, "encodings", "packed-2") ? "packed-2"
-                 : lists(descriptor, "encodings", "packed") ? "packed-1"
-                                                            : "ndjson",
+                 weir_lists(encodings, "packed-2") ? "packed-2"
+                 : weir_lists(encodings, "packed") ? "packed-1"
+                                                   : "ndjson",
                  weir_is_set(descriptor, "on_request") ? "on-request " : "",
                  weir_is_set(descriptor, "live") ? "live " : "",
                  weir_is_set(descriptor, "needs_order") ? "ordered " : "");
-    const weir_set read = types_listed(descriptor, "types");
-    const weir_set needed = types_listed(descriptor, "needs");
-    weir_set fields = 0;
-    for (weir_field field = 0; field < WEIR_FIELD_COUNT; field++) {
-        fields |= lists(descriptor, "needs", weir_field_name(field)) ? WEIR_BIT(field) : 0;
-    }
+    const weir_set read = weir_contents_named(weir_get(descriptor, "types"), NULL).types;
+    const weir_value *needs = weir_get(descriptor, "needs");
+    const weir_contents needed = weir_contents_named(needs, needs);
     weir_appendf(out, "%stypes=%llu fields=%llu ", (read & ~WEIR_ALL_TYPES) != 0 ? "context " : "",
-                 (unsigned long long)((needed | fields) != 0 ? needed : read),
-                 (unsigned long long)fields);
+                 (unsigned long long)((needed.types | needed.fields) != 0 ? needed.types : read),
+                 (unsigned long long)needed.fields);
 }
 
 /* The records of weir's own analyzers say how to show them. A plug-in's descriptor may. */

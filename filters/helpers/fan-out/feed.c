@@ -27,7 +27,8 @@ typedef struct {
     weir_buffer records; /* the frames so far but for blocks and strings, while any branch sleeps */
     weir_shared_texts texts;
     size_t sleepers;
-    bool has_blocks, promised;
+    bool has_blocks;
+    bool spooling;    /* until a header has woken all that will ever wake, unless the run is live */
     weir_pipe shared; /* what is written here once, tee(2) links into each branch's pipe */
     int nowhere;
     uint64_t spooled, sent; /* bytes */
@@ -90,9 +91,6 @@ static bool wakes_any(const tee_state *state, weir_contents held) {
 
 static void replay(tee_state *state, branch *one) {
     static char piece[SHARED_CAPACITY];
-    if (state->promised) {
-        weir_die("the converter's events hold more than its header lists");
-    }
     for (uint64_t at = 0; at < state->sent;) {
         const ssize_t length =
             pread(state->fed->spool, piece, weir_min(sizeof piece, state->sent - at), (off_t)at);
@@ -133,21 +131,16 @@ static void remember(tee_state *state, const char *bytes, size_t length) {
     weir_append(&state->records, bytes, state->sleepers > 0 ? length : 0);
 }
 
-/* Wakes all that ever will, after which nothing need be spooled for them. */
-static void take_promise(tee_state *state, weir_contents promised) {
-    wake_for(state, promised);
-    state->promised = !state->branches->live;
-}
-
 /* Returns whether it is the end record. */
 static bool read_record(tee_state *state, weir_cursor body) {
     weir_buffer error = {0};
     weir_value *value = weir_json_parse(body.at, (size_t)(body.end - body.at), &error);
     const bool is_end = weir_get(value, "weir_end") != NULL;
     state->fed->failed |= is_end && weir_get(value, "error") != NULL;
-    weir_contents promised;
-    if (weir_contents_read(value, &promised)) {
-        take_promise(state, promised);
+    weir_contents to_come;
+    if (weir_contents_read(value, &to_come)) {
+        wake_for(state, to_come);
+        state->spooling = state->branches->live;
     }
     weir_value_free(value);
     weir_buffer_free(&error);
@@ -169,7 +162,11 @@ static const char *pass_frames(tee_state *state, const char *unsent, const char 
         const bool is_block = at[0] == WEIR_FRAME_BLOCK;
         const bool is_end = at[0] == WEIR_FRAME_RECORD && read_record(state, body);
         const weir_contents held = is_block ? take_in_block(state, body) : (weir_contents){0};
-        if (is_end || wakes_any(state, held)) {
+        const bool wakes = wakes_any(state, held);
+        if (wakes && !state->spooling) {
+            weir_die("the converter's events hold more than its header lists");
+        }
+        if (is_end || wakes) {
             send_to_all(state, unsent, (size_t)(at - unsent));
             unsent = at;
             wake_for(state, held);
@@ -195,7 +192,7 @@ static void copy_aside(tee_state *state, const char *bytes, size_t length) {
     feeding *fed = state->fed;
     send_bytes(state, &fed->save, bytes, length);
     state->spooled += length;
-    const bool needed = (state->sleepers > 0 || state->branches->live) && !state->promised;
+    const bool needed = state->spooling && (state->sleepers > 0 || state->branches->live);
     if (needed && (state->spooled > MAX_SPOOL || !weir_write_all(fed->spool, bytes, length))) {
         wake_for(state, (weir_contents){WEIR_EVERY_TYPE, WEIR_EVERY_FIELD});
         close(fed->spool);
@@ -227,7 +224,8 @@ static void pass_stream(tee_state *state, int packed) {
 }
 
 void feed(int packed, branch_list *branches, feeding *fed) {
-    tee_state state = {.branches = branches,
+    tee_state state = {.spooling = true,
+                       .branches = branches,
                        .fed = fed,
                        .texts = weir_begin_sharing_texts(),
                        .shared = weir_open_pipe(SHARED_CAPACITY),

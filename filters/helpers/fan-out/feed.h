@@ -6,8 +6,7 @@
 
 typedef struct {
     int save;  /* a pipe that gets every byte, or -1; it is closed at the end */
-    int spool; /* a file that does, while a branch may yet wake or the run is live; -1 if none can
-                */
+    int spool; /* a file that does, for as long as it may be needed; -1 once that fails */
 
     uint64_t events;
     bool failed;    /* its end record gives an error */

@@ -1,10 +1,9 @@
 /* The scanner for x86-64 since 2013: the shared loops over 32-byte vectors. */
 #include "base/strings.h"
 #include "codec/fast/scanner.h"
+#include "codec/fast/vectors.h"
 
-#if defined(__x86_64__) && !defined(WEIR_PORTABLE)
-
-#include <immintrin.h>
+#ifdef WEIR_AVX2
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,prfchw"))), apply_to = function)

@@ -5,8 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Unpacking reads up to this many bytes past a column, and writes up to 7 words past `count`. */
-enum { WEIR_UNPACK_OVERREAD = 64 };
+/* Unpacking reads, and packing writes, up to this many bytes past a column. Both may overwrite the
+ * 7 words after the values. */
+enum { WEIR_COLUMN_SLACK = 64 };
 
 /* Wider values take all 64 bits, so that one load reads any. */
 enum { WEIR_MAX_PACKED_WIDTH = 56 };
@@ -22,8 +23,8 @@ static inline size_t weir_column_bytes(weir_bit_column column, size_t count) {
     return (count * column.width + 7) / 8;
 }
 
-/* The narrowest column for one value or more, with no bits yet. It and packing may overwrite the 7
- * words after the values, and packing WEIR_UNPACK_OVERREAD bytes after the column's. */
+/* The narrowest column for one value or more, with no bits yet. It may overwrite those words too.
+ */
 weir_bit_column weir_column_for(uint64_t *values, size_t count);
 void weir_pack(weir_bit_column column, size_t count, uint64_t *values, char *bits);
 void weir_unpack(weir_bit_column column, size_t count, uint64_t *values);
