@@ -1,4 +1,4 @@
-/* Records that are already in order, first in and first out, in about a tenth of a window's room.
+/* Events' records that are in order, first in and first out, in about a tenth of a window's room.
  */
 #ifndef WEIR_SORT_QUEUE_H
 #define WEIR_SORT_QUEUE_H
@@ -11,7 +11,8 @@ typedef struct {
     uint64_t last_key;
     weir_record first; /* while there is any */
 
-    /* From `next`: each one's step in key, its length and its words, as varints. */
+    /* From `next`: each one's step in key, its fields, its length if it has extras, and its
+     * other words, as varints. */
     weir_buffer rest;
     size_t next;
     uint64_t *words; /* of the first */

@@ -1,10 +1,10 @@
 #include "sort/records.h"
 
 static int by_built_in_fields(const uint64_t *left, const uint64_t *right, size_t *used) {
-    weir_set fields = left[2] & WEIR_ALL_FIELDS;
+    weir_set fields = left[WEIR_RECORD_FIELDS] & WEIR_ALL_FIELDS;
     int order = WEIR_COMPARE(right[0], left[0]);
     order = order != 0 ? order : WEIR_COMPARE(left[1], right[1]);
-    order = order != 0 ? order : WEIR_COMPARE(fields, right[2] & WEIR_ALL_FIELDS);
+    order = order != 0 ? order : WEIR_COMPARE(fields, right[WEIR_RECORD_FIELDS] & WEIR_ALL_FIELDS);
     /* A word was stored for each bit of `fields`, which the linter cannot follow. */
     /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage,clang-analyzer-core.Undefined*) */
     for (*used = WEIR_RECORD_HEAD; order == 0 && fields != 0; ++*used) {
@@ -17,7 +17,7 @@ static int by_built_in_fields(const uint64_t *left, const uint64_t *right, size_
 }
 
 static const char *extras_of(const uint64_t *record, size_t used) {
-    return (record[2] & WEIR_EXTRAS) != 0 ? (const char *)(record + used) : NULL;
+    return (record[WEIR_RECORD_FIELDS] & WEIR_EXTRAS) != 0 ? (const char *)(record + used) : NULL;
 }
 
 int weir_record_compare(const weir_record *left, const weir_record *right) {

@@ -9,7 +9,13 @@
 
 /* A record is the duration, a word of core and type, one of the fields present, their values, and
  * the run of extras. */
-enum { WEIR_RECORD_HEAD = 3, WEIR_RECORD_TYPE_BITS = 8 };
+enum { WEIR_RECORD_FIELDS = 2, WEIR_RECORD_HEAD = 3, WEIR_RECORD_TYPE_BITS = 8 };
+
+/* The bytes of a record that has no extras. */
+static inline size_t weir_plain_record_length(weir_set fields) {
+    const size_t values = (size_t)__builtin_popcountll(fields & ~WEIR_BASIC_FIELDS);
+    return (WEIR_RECORD_HEAD + values) * sizeof(uint64_t);
+}
 
 /* What storing needs: it may touch one word past the record. */
 static inline size_t weir_record_room(const weir_event *event, weir_set fields) {
@@ -22,7 +28,7 @@ static inline size_t weir_record_store(uint64_t *record, const weir_event *event
     fields &= event->present;
     record[0] = event->duration;
     record[1] = event->core_id << WEIR_RECORD_TYPE_BITS | event->type;
-    record[2] = fields;
+    record[WEIR_RECORD_FIELDS] = fields;
     size_t used = WEIR_RECORD_HEAD;
     /* Which of the common fields an event has is unpredictable, so they are taken with no branch.
      */
@@ -43,7 +49,7 @@ static inline size_t weir_record_store(uint64_t *record, const weir_event *event
 /* The event's extras are left in the record. */
 static inline void weir_record_load(weir_event *event, const weir_record *record) {
     const uint64_t *words = record->bytes;
-    const weir_set fields = words[2];
+    const weir_set fields = words[WEIR_RECORD_FIELDS];
     weir_event_clear(event);
     event->type = (weir_type)(words[1] & ((1U << WEIR_RECORD_TYPE_BITS) - 1));
     event->present = fields;

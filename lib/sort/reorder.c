@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { RECENT = 2 * WEIR_BATCH, OUT = WEIR_BATCH / 8 };
+enum { RECENT = WEIR_BATCH, OUT = WEIR_BATCH / 8 };
 
 typedef struct {
     weir_sink sink;
