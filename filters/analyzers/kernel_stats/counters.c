@@ -4,29 +4,35 @@
 
 #include <math.h>
 
-enum {
-    BYTES_SLOT,
-    OPS_SLOT,
-    FIRST_RATIO_SLOT,
-    SLOTS = FIRST_RATIO_SLOT + __builtin_popcountll(WEIR_RATIO_FIELDS)
-};
+enum { RATIOS = __builtin_popcountll(WEIR_RATIO_FIELDS) };
 
-_Static_assert(WEIR_RATIO_FIELDS >> WEIR_FIELD_OCCUPANCY == WEIR_BIT(SLOTS - FIRST_RATIO_SLOT) - 1,
+_Static_assert(WEIR_RATIO_FIELDS >> WEIR_FIELD_OCCUPANCY == WEIR_BIT(RATIOS) - 1,
                "the ratios stand together, so that each has a slot");
 
 /* Ratios are summed as whole numbers of 10^-15, so that no order of events changes a mean. */
 static const double ratio_scale = 1e15;
 
+typedef struct {
+    double sum;
+    uint64_t count;
+} rate;
+
+typedef struct {
+    weir_sum sums[RATIOS];
+    uint64_t counts[RATIOS];
+} ratios;
+
 struct weir_counters {
-    weir_sum ratios[SLOTS - FIRST_RATIO_SLOT];
-    double rates[FIRST_RATIO_SLOT];
-    uint64_t counts[SLOTS];
+    rate ops, bytes;
+    ratios *ratios; /* NULL until an event has one: they take most of the room */
 };
 
-static unsigned slot_of(unsigned field) {
-    return field >= WEIR_FIELD_OCCUPANCY ? FIRST_RATIO_SLOT + field - WEIR_FIELD_OCCUPANCY
-           : field == WEIR_FIELD_OPS     ? OPS_SLOT
-                                         : BYTES_SLOT;
+static void add_ratio(weir_counters *counters, unsigned field, double ratio) {
+    if (counters->ratios == NULL) {
+        counters->ratios = weir_allocate(1, sizeof *counters->ratios);
+    }
+    counters->ratios->sums[field - WEIR_FIELD_OCCUPANCY] += (uint64_t)llround(ratio * ratio_scale);
+    counters->ratios->counts[field - WEIR_FIELD_OCCUPANCY]++;
 }
 
 void weir_counters_add(weir_counters **counters, const weir_event *event) {
@@ -37,26 +43,29 @@ void weir_counters_add(weir_counters **counters, const weir_event *event) {
     }
     while (fields != 0) {
         const unsigned field = weir_take_member(&fields);
-        const unsigned slot = slot_of(field);
-        (*counters)->counts[slot]++;
-        if (slot < FIRST_RATIO_SLOT) {
-            (*counters)->rates[slot] += (double)event->word[field] / (double)event->duration;
+        if (weir_in(WEIR_RATIO_FIELDS, field)) {
+            add_ratio(*counters, field, event->ratio[field]);
         } else {
-            (*counters)->ratios[slot - FIRST_RATIO_SLOT] +=
-                (uint64_t)llround(event->ratio[field] * ratio_scale);
+            rate *amount = field == WEIR_FIELD_OPS ? &(*counters)->ops : &(*counters)->bytes;
+            amount->sum += (double)event->word[field] / (double)event->duration;
+            amount->count++;
         }
     }
 }
 
 double weir_counters_mean(const weir_counters *counters, weir_field field) {
-    const unsigned slot = slot_of(field);
-    if (counters == NULL || counters->counts[slot] == 0) {
+    if (counters == NULL) {
         return NAN;
     }
-    const double count = (double)counters->counts[slot];
-    return slot < FIRST_RATIO_SLOT
-               ? counters->rates[slot] / count
-               : (double)counters->ratios[slot - FIRST_RATIO_SLOT] / count / ratio_scale;
+    if (!weir_in(WEIR_RATIO_FIELDS, field)) {
+        const rate *amount = field == WEIR_FIELD_OPS ? &counters->ops : &counters->bytes;
+        return weir_ratio(amount->sum, (double)amount->count);
+    }
+    const ratios *kept = counters->ratios;
+    const unsigned slot = field - WEIR_FIELD_OCCUPANCY;
+    return kept != NULL
+               ? weir_ratio((double)kept->sums[slot], (double)kept->counts[slot]) / ratio_scale
+               : (double)NAN;
 }
 
 void weir_put_counters(weir_value *row, const weir_run *run, const weir_counters *counters) {
