@@ -149,3 +149,12 @@ reported() {
     tmux -S "$PWD/tmux" send-keys 'echo "code $?"' Enter
     eventually screen 'code 130'
 }
+
+@test "events wait in order with their extra fields, or with none" {
+    seq 6000 | jq -c '{event_type: "MAC_COMPUTE", start_cycle: (10 * .), duration: 9, name: "k\(. % 7)"}
+        + if . % 3 == 0 then {self_cycles: (. % 9)} elif . % 3 == 1 then {ops: ., lane: 2} else {} end' >mixed
+    weir-kernel-stats --json mixed >whole
+    weir-kernel-stats --json --every 1000 mixed | cmp - whole
+    holds '.input.events == 6000' "$(<whole)"
+    [ "$(jq -c 'del(.self_cycles)' mixed | weir-kernel-stats --json | jq -c .payload)" != "$(jq -c .payload whole)" ]
+}
