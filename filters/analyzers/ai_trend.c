@@ -196,6 +196,7 @@ static const weir_analyzer analyzer = {
                                   "https://github.com/jax-ml/scaling-book/blob/"
                                   "04d8de58b9f64e2d6cc1df469b8a36f506a0138d/inference.md"},
                                  {0}},
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

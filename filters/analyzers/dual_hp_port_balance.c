@@ -224,6 +224,7 @@ static const weir_analyzer analyzer = {
              "https://docs.amd.com/r/en-US/pg201-zynq-ultrascale-plus-processing-system/AXI4-I/"
              "O-Compliant-Interfaces?contentId=O3DVgw_lbEHKkjeswz0vBA"},
             {0}},
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

@@ -115,6 +115,7 @@ static const weir_analyzer analyzer = {
         (const weir_reference[]){{"HdrHistogram: percentiles to a fixed precision in fixed memory",
                                   "https://hdrhistogram.github.io/HdrHistogram/"},
                                  {0}},
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

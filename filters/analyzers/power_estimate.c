@@ -169,6 +169,7 @@ static const weir_analyzer analyzer = {
             {"Timeloop, Stats: an accelerator's energy from counts of its actions",
              "https://timeloop.csail.mit.edu/v4/output-formats/stats"},
             {0}},
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

@@ -248,6 +248,7 @@ static const weir_analyzer analyzer = {
                                   "Visual Performance Model for Multicore Architectures (2009)",
                                   "https://doi.org/10.1145/1498765.1498785"},
                                  {0}},
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

@@ -148,6 +148,7 @@ static const weir_analyzer analyzer = {
              "https://www.intel.com/content/www/us/en/docs/advisor/user-guide/2023-0/"
              "examine-relationships-between-memory-levels.html"},
             {0}},
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

@@ -169,6 +169,7 @@ static weir_analyzer analyzer = {
              "tools/biolatency_example.txt"},
             {0}},
     .check_options = check_options,
+    .any_thread = true,
     .consume = consume,
     .collect = collect,
     .keys = keys,

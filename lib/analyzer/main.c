@@ -178,6 +178,7 @@ static int analyze(const char *path) {
                           .end = report_on,
                           .any_order = !analyzer->needs_order,
                           .any_batches = true,
+                          .any_thread = analyzer->any_thread,
                           .dispensable = has_needs ? ~analyzer->needs_types : 0};
     weir_sort_stage sort = weir_sort_before(&analysis, WEIR_SORT_MEMORY);
     const bool live = weir_given.every > 0;

@@ -82,6 +82,7 @@ struct weir_sink {
     void (*end)(weir_sink *sink, weir_stream *stream);
     bool any_order;       /* a batch may be rearranged, which spares copying */
     bool any_batches;     /* what comes of it does not depend on where batches end */
+    bool any_thread;      /* events() may run on any of the reader's threads, one at a time */
     weir_set dispensable; /* of its types, those that a census frame may stand for */
 };
 

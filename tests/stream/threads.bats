@@ -43,6 +43,24 @@ same_on_any_threads() {
     contains "$output" 'line 60001: the header says sorted'
 }
 
+@test "every analyzer that needs no order reports alike, whichever thread hands it events" {
+    "$BUILD/tests/bench/events" --events 60000 >in.ndjson
+    local analyzer tried=0
+    for analyzer in "$BUILD"/bin/weir-*; do
+        "$analyzer" --describe 2>/dev/null </dev/null | jq -e '.needs_order == false' >/dev/null 2>&1 || continue
+        WEIR_THREADS=1 "$analyzer" -j in.ndjson >alone.json
+        WEIR_THREADS=4 "$analyzer" -j in.ndjson >together.json
+        cmp alone.json together.json
+        tried=$((tried + 1))
+    done
+    ((tried > 10))
+}
+
+@test "a plug-in that does not ask for any thread gets every event on its own" {
+    "$BUILD/tests/bench/events" --events 200000 >in.ndjson
+    holds '.payload.events == 200000' "$(WEIR_THREADS=4 "$BUILD/tests/tools/thread_local" -j in.ndjson)"
+}
+
 @test "stdin that is a file is read from where it stands" {
     "$BUILD/tests/bench/events" --events 80000 >in.ndjson
     cmp <(tail -n +2 in.ndjson | weir-convert) <({ read -r && WEIR_THREADS=4 weir-convert; } <in.ndjson)

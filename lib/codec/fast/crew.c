@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -34,6 +35,7 @@ typedef struct {
 } stretch;
 
 typedef struct {
+    weir_source *source;
     const weir_line_reader *reader;
     int descriptor;
     uint64_t origin, stretch_bytes, stretch_count;
@@ -42,13 +44,18 @@ typedef struct {
     size_t ring_size;
     pthread_t threads[MAX_THREADS];
     size_t thread_count;
+    atomic_size_t hands; /* those of them that have started */
+
+    /* Of whoever is delivering: where the next line starts, and how many stretches to read alone
+     * if the next one falls short. */
+    uint64_t position, rest;
 
     pthread_mutex_t lock; /* over what follows, and each stretch's `taken` and `done` */
-    pthread_cond_t work_waits, work_done;
+    pthread_cond_t changed;
     stretch *ring[MAX_THREADS * STRETCHES_PER_THREAD]; /* by number; NULL until it is claimed */
     uint64_t claimed, consumed;                        /* counts of stretches */
-    size_t hands, busy; /* threads that have their stretches, and those that are parsing */
-    bool paused, dismissed;
+    size_t busy;                                       /* threads that are parsing */
+    bool delivering, paused, finished;
 } crew;
 
 /* How many of the chunk's lines come before the first that the fast path left. */
@@ -107,99 +114,16 @@ static bool work(crew *team, stretch *own, weir_chunk *chunk) {
     pthread_mutex_lock(&team->lock);
     team->busy--;
     part->done = true;
-    pthread_cond_signal(&team->work_done);
+    pthread_cond_broadcast(&team->changed);
     return true;
-}
-
-static void *serve(void *context) {
-    crew *team = context;
-    weir_chunk chunk;
-    pthread_mutex_lock(&team->lock);
-    stretch *own =
-        team->stretches + ++team->hands * STRETCHES_PER_THREAD; /* the reader's are first */
-    while (!team->dismissed) {
-        if (!work(team, own, &chunk)) {
-            pthread_cond_wait(&team->work_waits, &team->lock);
-        }
-    }
-    pthread_mutex_unlock(&team->lock);
-    return NULL;
-}
-
-/* A thread that cannot start costs only speed. Signals stay with the reader. */
-static void hire(crew *team, size_t threads) {
-    team->ring_size = threads * STRETCHES_PER_THREAD;
-    for (stretch *part = team->stretches; part < team->stretches + team->ring_size; part++) {
-        part->text = weir_allocate(team->stretch_bytes + OVERHANG + WEIR_INPUT_PADDING, 1);
-        part->events = weir_new_events(STRETCH_EVENTS);
-        part->deferred.texts = weir_allocate(WEIR_MAX_DEFERRED, sizeof(weir_deferred_text));
-    }
-    sigset_t every;
-    sigset_t usual;
-    sigfillset(&every);
-    pthread_sigmask(SIG_BLOCK, &every, &usual);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    while (team->thread_count + 1 < threads &&
-           pthread_create(&team->threads[team->thread_count], &attributes, serve, team) == 0) {
-        team->thread_count++;
-    }
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-}
-
-static void dismiss(crew *team) {
-    pthread_mutex_lock(&team->lock);
-    team->dismissed = true;
-    pthread_cond_broadcast(&team->work_waits);
-    pthread_mutex_unlock(&team->lock);
-    for (size_t i = 0; i < team->thread_count; i++) {
-        pthread_join(team->threads[i], NULL);
-    }
-    for (stretch *part = team->stretches; part < team->stretches + team->ring_size; part++) {
-        free(part->text);
-        free(part->events);
-        free(part->deferred.texts);
-    }
-}
-
-/* The next stretch in order. While it is not done, the reader parses a later one. */
-static stretch *await(crew *team, weir_chunk *chunk) {
-    stretch *const *next = &team->ring[team->consumed % team->ring_size];
-    pthread_mutex_lock(&team->lock);
-    while (*next == NULL || !(*next)->done) {
-        if (!work(team, team->stretches, chunk)) {
-            pthread_cond_wait(&team->work_done, &team->lock);
-        }
-    }
-    stretch *part = *next;
-    pthread_mutex_unlock(&team->lock);
-    return part;
 }
 
 static void pause_crew(crew *team) {
     pthread_mutex_lock(&team->lock);
     team->paused = true;
     while (team->busy > 0) {
-        pthread_cond_wait(&team->work_done, &team->lock);
+        pthread_cond_wait(&team->changed, &team->lock);
     }
-    pthread_mutex_unlock(&team->lock);
-}
-
-/* Gives up the next `count` stretches, and ends a pause. More than one needs a pause. */
-static void move_on(crew *team, uint64_t count) {
-    pthread_mutex_lock(&team->lock);
-    for (; count > 0 && team->consumed < team->stretch_count; count--) {
-        stretch **place = &team->ring[team->consumed++ % team->ring_size];
-        if (*place != NULL) {
-            (*place)->taken = (*place)->done = false;
-            *place = NULL;
-        }
-    }
-    team->claimed = weir_max(team->claimed, team->consumed);
-    team->paused = false;
-    pthread_cond_broadcast(&team->work_waits);
     pthread_mutex_unlock(&team->lock);
 }
 
@@ -250,31 +174,112 @@ static bool read_alone(weir_source *source, const weir_line_reader *reader, weir
     return true;
 }
 
-static void read_together(weir_source *source, crew *team, weir_chunk *chunk) {
-    weir_input *input = &source->input;
-    uint64_t position = team->origin;
-    uint64_t rest = 1;
-    bool more = true;
-    while (more && team->consumed < team->stretch_count && weir_input_may_go_on(input)) {
-        stretch *part = await(team, chunk);
-        const bool follows =
-            part->first == position && part->generation == *team->reader->generation;
-        if (follows) {
-            commit(source, part);
-            position = part->end;
-            weir_input_seek(input, position);
+/* Hands on the next stretch, and reads what its thread left. Returns how many stretches that
+ * covered, or 0 if the reading must end. */
+static uint64_t hand_on(crew *team, stretch *part, weir_chunk *chunk) {
+    weir_input *input = &team->source->input;
+    if (!weir_input_may_go_on(input)) {
+        return 0;
+    }
+    if (part->first == team->position && part->generation == *team->reader->generation) {
+        commit(team->source, part);
+        team->position = part->end;
+        weir_input_seek(input, team->position);
+    }
+    if (team->position >= team->origin + (team->consumed + 1) * team->stretch_bytes) {
+        team->rest = 1;
+        return 1;
+    }
+    pause_crew(team);
+    const uint64_t count = team->rest;
+    const uint64_t end = team->origin + (team->consumed + count) * team->stretch_bytes;
+    const bool more = read_alone(team->source, team->reader, chunk, end - team->position);
+    team->position = weir_input_place(input);
+    team->rest = weir_min(2 * count, LONGEST_REST);
+    return more ? count : 0;
+}
+
+/* With the lock held: hands on the next stretch, frees what that covered, and ends any pause. */
+static void deliver(crew *team, stretch *part, weir_chunk *chunk) {
+    team->delivering = true;
+    pthread_mutex_unlock(&team->lock);
+    const uint64_t count = hand_on(team, part, chunk);
+    pthread_mutex_lock(&team->lock);
+    for (uint64_t i = 0; i < count && team->consumed < team->stretch_count; i++) {
+        stretch **place = &team->ring[team->consumed++ % team->ring_size];
+        if (*place != NULL) {
+            (*place)->taken = (*place)->done = false;
+            *place = NULL;
         }
-        if (position >= team->origin + (team->consumed + 1) * team->stretch_bytes) {
-            rest = 1;
-            move_on(team, 1);
+    }
+    team->claimed = weir_max(team->claimed, team->consumed);
+    team->finished = count == 0 || team->consumed == team->stretch_count;
+    team->delivering = team->paused = false;
+    pthread_cond_broadcast(&team->changed);
+}
+
+/* One thread's part in the reading. Hand 0 is the reader. Events are cheapest
+ * to deliver from the core that parsed them, so a thread takes another's only rather than wait. */
+static void labour(crew *team, size_t hand, weir_chunk *chunk) {
+    stretch *own = team->stretches + hand * STRETCHES_PER_THREAD;
+    const bool any_thread = team->source->sink->any_thread;
+    pthread_mutex_lock(&team->lock);
+    while (!team->finished) {
+        stretch *next = team->ring[team->consumed % team->ring_size];
+        const bool ready =
+            (any_thread || hand == 0) && !team->delivering && next != NULL && next->done;
+        const bool due =
+            ready && (!any_thread || (next >= own && next < own + STRETCHES_PER_THREAD));
+        if (!due && work(team, own, chunk)) {
             continue;
         }
-        pause_crew(team);
-        const uint64_t end = team->origin + (team->consumed + rest) * team->stretch_bytes;
-        more = read_alone(source, team->reader, chunk, end - position);
-        position = weir_input_place(input);
-        move_on(team, rest);
-        rest = weir_min(2 * rest, LONGEST_REST);
+        if (ready) {
+            deliver(team, next, chunk);
+        } else {
+            pthread_cond_wait(&team->changed, &team->lock);
+        }
+    }
+    pthread_mutex_unlock(&team->lock);
+}
+
+static void *serve(void *context) {
+    crew *team = context;
+    weir_chunk chunk;
+    labour(team, atomic_fetch_add(&team->hands, 1) + 1, &chunk);
+    return NULL;
+}
+
+/* A thread that cannot start costs only speed. Signals stay with the reader. */
+static void hire(crew *team, size_t threads) {
+    team->ring_size = threads * STRETCHES_PER_THREAD;
+    for (stretch *part = team->stretches; part < team->stretches + team->ring_size; part++) {
+        part->text = weir_allocate(team->stretch_bytes + OVERHANG + WEIR_INPUT_PADDING, 1);
+        part->events = weir_new_events(STRETCH_EVENTS);
+        part->deferred.texts = weir_allocate(WEIR_MAX_DEFERRED, sizeof(weir_deferred_text));
+    }
+    sigset_t every;
+    sigset_t usual;
+    sigfillset(&every);
+    pthread_sigmask(SIG_BLOCK, &every, &usual);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    while (team->thread_count + 1 < threads &&
+           pthread_create(&team->threads[team->thread_count], &attributes, serve, team) == 0) {
+        team->thread_count++;
+    }
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+}
+
+static void dismiss(crew *team) {
+    for (size_t i = 0; i < team->thread_count; i++) {
+        pthread_join(team->threads[i], NULL);
+    }
+    for (stretch *part = team->stretches; part < team->stretches + team->ring_size; part++) {
+        free(part->text);
+        free(part->events);
+        free(part->deferred.texts);
     }
 }
 
@@ -288,16 +293,18 @@ void weir_read_lines(weir_source *source, const weir_line_reader *reader) {
         weir_input_plain_file(input) >= 0 &&
         input->size > weir_input_place(input) + LEAST_SHARED_BYTES) {
         const uint64_t line_bytes = WARM_UP_BYTES / weir_max(source->line - first_line, 1) + 1;
-        crew team = {.reader = reader,
+        crew team = {.source = source,
+                     .reader = reader,
+                     .position = weir_input_place(input),
+                     .rest = 1,
                      .descriptor = weir_input_plain_file(input),
                      .origin = weir_input_place(input),
                      .stretch_bytes = weir_min(line_bytes * USUAL_LINES, LONGEST_STRETCH),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .work_waits = PTHREAD_COND_INITIALIZER,
-                     .work_done = PTHREAD_COND_INITIALIZER};
+                     .changed = PTHREAD_COND_INITIALIZER};
         team.stretch_count = (input->size - team.origin) / team.stretch_bytes;
         hire(&team, threads);
-        read_together(source, &team, chunk);
+        labour(&team, 0, chunk);
         dismiss(&team);
     }
     read_alone(source, reader, chunk, UINT64_MAX);

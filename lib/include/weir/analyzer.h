@@ -58,6 +58,11 @@ typedef struct {
     /* Optional. Where no event has any of these types or fields, the report does not depend on the
      * events, so weir spares the analyzer all of them. */
     weir_set needs_types, needs_fields;
+
+    /* Optional, without needs_order: start() and consume() may run on the thread that parsed the
+     * events, one call at a time, with 1 MiB of stack. The state then moves between cores in place
+     * of the events, so this is faster only where the state is small. */
+    bool any_thread;
 } weir_analyzer;
 
 /* The whole program: options, input, ordering, reports, exit code. */
